@@ -1,0 +1,78 @@
+"""What a series is: a one-dimensional float array in which NaN marks a gap."""
+
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from predictability.errors import PredictabilityError
+
+FloatArray = NDArray[np.float64]
+IntArray = NDArray[np.int64]
+BoolArray = NDArray[np.bool_]
+
+MAX_LENGTH = 50_000_000
+
+
+def as_series(values: ArrayLike, name: str = "x") -> FloatArray:
+    """Return `values` as the one array type that kernels are compiled for. Callers must not write to it."""
+    if hasattr(values, "__len__") and getattr(values, "ndim", 1) and len(values) > MAX_LENGTH:  # type: ignore[arg-type]
+        raise PredictabilityError(f"{name} is longer than the limit of {MAX_LENGTH:,} values; split or thin it")
+    if getattr(getattr(values, "dtype", None), "kind", "f") in "cmM":
+        raise PredictabilityError(f"{name} must hold real numbers, not dates, durations or complex numbers")
+    try:
+        if np.ma.isMaskedArray(values):
+            values = np.ma.filled(np.ma.asarray(values, dtype=np.float64), np.nan)
+        x = np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise PredictabilityError(f"{name} must hold numbers, with NaN for a gap: {error}") from None
+    if x.ndim == 2 and x.shape[1] == 1:
+        x = x[:, 0]
+    if x.ndim != 1:
+        raise PredictabilityError(f"{name} must be one-dimensional, got shape {x.shape}")
+    if np.isinf(x).any():
+        raise PredictabilityError(f"{name} is infinite at position {np.isinf(x).argmax()}; use NaN to mark a gap")
+    return np.require(x, requirements=["C", "W", "A"])
+
+
+def whole_number(name: str, value: object, low: int, high: int = MAX_LENGTH) -> int:
+    """Return the option `name` as an int, or refuse it with its range."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or not low <= int(value) <= high:
+        raise PredictabilityError(f"{name} must be a whole number from {low} to {high:,}, got {value!r}")
+    return int(value)
+
+
+def observed(x: FloatArray) -> FloatArray:
+    """The values of `x` without its gaps."""
+    return x[~np.isnan(x)]
+
+
+def location_and_scale(x: FloatArray) -> tuple[float, float]:
+    """Mean and standard deviation of the observed values, of which there must be one. A constant has scale 0."""
+    values = observed(x)
+    low, span = values.min(), np.ptp(values)
+    if span == 0:
+        return float(low), 0.0
+    unit = (values - low) / span  # squares of the raw values could overflow or lose a large offset's digits
+    return float(low + span * unit.mean()), float(span * unit.std())
+
+
+def standardise(x: FloatArray) -> FloatArray:
+    """`x` at mean 0 and standard deviation 1, with its gaps. A constant becomes zeros."""
+    location, scale = location_and_scale(x)
+    return (x - location) / (scale or 1.0)
+
+
+def snap(x: FloatArray, reference: FloatArray | None = None) -> FloatArray:
+    """`x` in standard units of `reference` (by default itself), on a binary grid of about 2e-10.
+
+    Rounding differs with the units of a series and would decide between tied neighbours. On the grid it cannot.
+    """
+    location, scale = location_and_scale(x if reference is None else reference)
+    snapped: FloatArray = np.rint((x - location) / (scale or 1.0) * 2.0**32) / 2.0**32
+    return snapped
+
+
+def spread_evenly(items: IntArray, most: int) -> IntArray:
+    """At most `most` of `items`, evenly spread and in order."""
+    return items if len(items) <= most else items[np.linspace(0, len(items) - 1, most).astype(np.int64)]

@@ -1,0 +1,114 @@
+"""Delay vectors, and the classical choices of their delay and dimension."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from predictability.arrays import FloatArray, IntArray, observed, snap, spread_evenly
+from predictability.kernels import kernel
+from predictability.neighbours import Library
+
+MAX_DIMENSION = 10
+MAX_DELAY = 100
+# The choices below settle long before this many values, so they look at no more: the latest.
+_SAMPLE = 20_000
+
+
+def delay_vectors(x: FloatArray, lags: Sequence[int] | IntArray, times: IntArray) -> FloatArray:
+    """One row a time t, holding `x[t - lag]` for each lag. Every t must be at least the largest lag."""
+    return x[times[:, None] - np.asarray(lags)]
+
+
+def complete_times(x: FloatArray, lags: Sequence[int] | IntArray) -> IntArray:
+    """The times t at which `x[t - lag]` is observed for every lag. A negative lag looks ahead."""
+    first, stop = max(max(lags), 0), len(x) + min(min(lags), 0)
+    if stop <= first:
+        return np.empty(0, dtype=np.int64)
+    gap = np.isnan(x)
+    touched = np.zeros(stop - first, dtype=bool)
+    if gap.any():
+        for lag in lags:
+            touched |= gap[first - lag : stop - lag]
+    return first + np.flatnonzero(~touched)
+
+
+@kernel
+def _mutual_information(symbols: IntArray, bins: int, lag: int) -> float:
+    """In nats, less the Miller-Madow bias. Symbol `bins` marks a gap."""
+    joint = np.zeros((bins + 1, bins + 1))
+    for t in range(lag, len(symbols)):
+        joint[symbols[t - lag], symbols[t]] += 1
+    rows, columns, total = np.zeros(bins), np.zeros(bins), 0.0
+    for i in range(bins):
+        for j in range(bins):
+            rows[i] += joint[i, j]
+            columns[j] += joint[i, j]
+            total += joint[i, j]
+    information, freedom = 0.0, 1
+    for i in range(bins):
+        freedom -= int(rows[i] > 0) + int(columns[i] > 0)
+        for j in range(bins):
+            if joint[i, j]:
+                information += joint[i, j] * np.log(joint[i, j] * total / (rows[i] * columns[j]))
+                freedom += 1
+    return (information - freedom / 2) / total if total else 0.0
+
+
+def mutual_information_delay(x: FloatArray) -> int:
+    """The first minimum of the lagged mutual information (Fraser and Swinney 1986), or 1 if there is none.
+
+    A map has none: its information decays straight into sampling noise, or dips only because it alternates between
+    bands. So a series that is rough from one value to the next gets 1, and a minimum must be followed by a real rise.
+    """
+    z = snap(x[-_SAMPLE:]) if len(observed(x[-_SAMPLE:])) else np.empty(0)
+    values, steps = observed(z), observed(np.diff(z))
+    if len(steps) < 20 or not values.any() or np.mean(steps**2) > 1:  # lag-one correlation under 0.5
+        return 1
+    bins = int(np.clip(np.sqrt(len(values) / 10), 2, 16))
+    edges = np.quantile(values, np.arange(1, bins) / bins)
+    symbols = np.where(np.isnan(z), bins, np.searchsorted(edges, z))
+    noise = 3 * (bins - 1) / (np.sqrt(2) * len(values))  # three standard deviations under independence
+    best, least = 1, np.inf
+    for lag in range(1, min(MAX_DELAY, len(values) // 20) + 1):
+        information = _mutual_information(symbols, bins, lag)
+        if information < noise:
+            break
+        if information < least:
+            best, least = lag, information
+        elif information > 1.02 * least + noise:
+            return best
+    return 1
+
+
+def false_neighbour_fraction(z: FloatArray, dimension: int, delay: int, probes: int = 500) -> float:
+    """The share of nearest neighbours that part in one more dimension (Kennel, Brown and Abarbanel 1992).
+
+    `z` is in standard units. The added coordinate is the next one in time. NaN if there are too few states.
+    """
+    lags = np.arange(dimension) * delay
+    times = complete_times(z, [*lags, -delay])
+    probed = spread_evenly(times, probes)
+    found, distance = Library(delay_vectors(z, lags, times), times).nearest(
+        delay_vectors(z, lags, probed), 1, skip_from=probed - delay, skip_to=probed + delay
+    )
+    paired = found[:, 0] >= 0
+    if paired.sum() < 10:
+        return np.nan
+    near, parting = distance[paired, 0], np.abs(z[probed[paired] + delay] - z[found[paired, 0] + delay])
+    return float(np.mean((parting > 10 * near + 1e-8) | (np.hypot(near, parting) > 2)))
+
+
+def false_neighbour_dimension(x: FloatArray, delay: int) -> int:
+    """The first dimension with under 1% false neighbours. Noise keeps some, so also stop when they cease to fall."""
+    if not len(observed(x[-_SAMPLE:])):
+        return 1
+    z = snap(x[-_SAMPLE:])
+    previous = np.inf
+    for dimension in range(1, MAX_DIMENSION + 1):
+        fraction = false_neighbour_fraction(z, dimension, delay)
+        if fraction < 0.01:
+            return dimension
+        if np.isnan(fraction) or (previous < 0.5 and fraction > 0.8 * previous):
+            return max(dimension - 1, 1)
+        previous = fraction
+    return MAX_DIMENSION

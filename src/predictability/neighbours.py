@@ -1,0 +1,183 @@
+"""The one nearest-neighbour search: a k-d tree that knows when each point was observed.
+
+Time-series queries always leave out a stretch of time: the future for a forecast, a Theiler window for an exponent.
+General trees can only ask for more neighbours and discard some, and they scan repeated points one by one.
+"""
+
+import numpy as np
+
+from predictability.arrays import FloatArray, IntArray
+from predictability.kernels import inlined_kernel, kernel
+
+_LEAF_SIZE = 24
+
+
+class Library:
+    """Points without gaps, one a row, and the distinct time of each."""
+
+    def __init__(self, points: FloatArray, times: IntArray) -> None:
+        self._tree = _build(np.array(points, dtype=np.float64, order="C"), np.array(times, dtype=np.int64))
+
+    def nearest(
+        self,
+        queries: FloatArray,
+        k: int,
+        *,
+        skip_from: IntArray,
+        skip_to: IntArray | None = None,
+        beyond: float | None = None,
+    ) -> tuple[IntArray, FloatArray]:
+        """The times and Euclidean distances of each query's `k` nearest points, nearest first.
+
+        Query i leaves out the times from `skip_from[i]` to `skip_to[i]` inclusive (without `skip_to`, all later
+        ones), and points no farther than `beyond`. Of equally near points the latest comes first. Where fewer than
+        `k` points are left, the time is -1 and the distance infinite.
+        """
+        last = np.full(len(queries), np.iinfo(np.int64).max) if skip_to is None else skip_to
+        return _search(
+            *self._tree,
+            np.array(queries, dtype=np.float64, order="C"),
+            np.array(skip_from, dtype=np.int64),
+            np.array(last, dtype=np.int64),
+            int(k),
+            -1.0 if beyond is None else float(beyond) ** 2,
+        )
+
+
+@inlined_kernel
+def _select(points: FloatArray, times: IntArray, axis: int, low: int, high: int, rank: int) -> None:
+    """Hoare's quickselect on rows `low` to `high`, by one coordinate and then by time."""
+    while low < high:
+        pivot, pivot_time = points[rank, axis], times[rank]
+        i, j = low, high
+        while i <= j:
+            while points[i, axis] < pivot or (points[i, axis] == pivot and times[i] < pivot_time):
+                i += 1
+            while points[j, axis] > pivot or (points[j, axis] == pivot and times[j] > pivot_time):
+                j -= 1
+            if i <= j:
+                for c in range(points.shape[1]):
+                    points[i, c], points[j, c] = points[j, c], points[i, c]
+                times[i], times[j] = times[j], times[i]
+                i += 1
+                j -= 1
+        if j < rank:
+            low = i
+        if rank < i:
+            high = j
+
+
+@kernel
+def _build(points: FloatArray, times: IntArray) -> tuple[FloatArray, IntArray, FloatArray, IntArray]:
+    """A balanced tree stored as a heap. A node has a bounding box, and its rows and time span in `spans`."""
+    count, dimension = points.shape
+    leaves = 1
+    while leaves * _LEAF_SIZE < count:
+        leaves *= 2
+    boxes = np.empty((2 * leaves, 2, dimension))
+    spans = np.empty((2 * leaves, 4), dtype=np.int64)
+    spans[1, 0], spans[1, 1] = 0, count
+    for node in range(1, 2 * leaves):
+        start, stop = spans[node, 0], spans[node, 1]
+        earliest, latest = 1 << 62, -1
+        for row in range(start, stop):
+            earliest, latest = min(earliest, times[row]), max(latest, times[row])
+        spans[node, 2], spans[node, 3] = earliest, latest
+        axis, widest = 0, -1.0
+        for c in range(dimension):
+            low, high = np.inf, -np.inf
+            for row in range(start, stop):
+                low, high = min(low, points[row, c]), max(high, points[row, c])
+            boxes[node, 0, c], boxes[node, 1, c] = low, high
+            if high - low > widest:
+                axis, widest = c, high - low
+        if node < leaves:
+            middle = (start + stop) // 2
+            _select(points, times, axis, start, stop - 1, middle)
+            spans[2 * node, 0], spans[2 * node, 1] = start, middle
+            spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, stop
+    return np.ascontiguousarray(points.T), times, boxes, spans
+
+
+@inlined_kernel
+def _gap_to_box(boxes: FloatArray, node: int, queries: FloatArray, q: int) -> float:
+    total = 0.0
+    for c in range(queries.shape[1]):
+        gap = max(boxes[node, 0, c] - queries[q, c], queries[q, c] - boxes[node, 1, c], 0.0)
+        total += gap * gap
+    return total
+
+
+@inlined_kernel
+def _inside_ball(boxes: FloatArray, node: int, queries: FloatArray, q: int, squared_radius: float) -> bool:
+    total = 0.0
+    for c in range(queries.shape[1]):
+        reach = max(queries[q, c] - boxes[node, 0, c], boxes[node, 1, c] - queries[q, c])
+        total += reach * reach
+    return total <= squared_radius
+
+
+@kernel
+def _search(
+    columns: FloatArray,
+    times: IntArray,
+    boxes: FloatArray,
+    spans: IntArray,
+    queries: FloatArray,
+    skip_from: IntArray,
+    skip_to: IntArray,
+    k: int,
+    squared_floor: float,
+) -> tuple[IntArray, FloatArray]:
+    leaves = len(spans) // 2
+    found = np.full((len(queries), k), -1, dtype=np.int64)
+    squares = np.full((len(queries), k), np.inf)
+    stack, stack_gaps = np.empty(128, dtype=np.int64), np.empty(128)
+    leaf_squares = np.empty(_LEAF_SIZE + 1)
+    for q in range(len(queries)):
+        first, last = skip_from[q], skip_to[q]
+        worst, worst_time = np.inf, -1
+        stack[0], stack_gaps[0], depth = 1, 0.0, 1
+        while depth:
+            depth -= 1
+            node, gap = stack[depth], stack_gaps[depth]
+            if gap > worst or (gap == worst and spans[node, 3] <= worst_time):
+                continue
+            if first <= spans[node, 2] and spans[node, 3] <= last:
+                continue
+            if gap <= squared_floor and _inside_ball(boxes, node, queries, q, squared_floor):
+                continue
+            if node < leaves:
+                near, far = 2 * node + 1, 2 * node
+                near_gap, far_gap = _gap_to_box(boxes, near, queries, q), _gap_to_box(boxes, far, queries, q)
+                if far_gap < near_gap:
+                    near, far, near_gap, far_gap = far, near, far_gap, near_gap
+                stack[depth], stack_gaps[depth] = far, far_gap
+                stack[depth + 1], stack_gaps[depth + 1] = near, near_gap
+                depth += 2
+                continue
+            start, size = np.uint64(spans[node, 0]), np.uint64(spans[node, 1] - spans[node, 0])
+            for i in range(size):
+                leaf_squares[i] = 0.0
+            for c in range(queries.shape[1]):
+                value = queries[q, c]
+                for i in range(size):  # unsigned indices spare the wrap-around check, so this vectorises
+                    leaf_squares[i] += (columns[c, start + i] - value) ** 2
+            for i in range(size):
+                square = leaf_squares[i]
+                if square > worst or square <= squared_floor:
+                    continue
+                time = times[start + i]
+                if first <= time <= last or (square == worst and time < worst_time):
+                    continue
+                slot = k - 1
+                while slot and (
+                    square < squares[q, slot - 1] or (square == squares[q, slot - 1] and time > found[q, slot - 1])
+                ):
+                    squares[q, slot], found[q, slot] = squares[q, slot - 1], found[q, slot - 1]
+                    slot -= 1
+                squares[q, slot], found[q, slot] = square, time
+                worst, worst_time = squares[q, k - 1], found[q, k - 1]
+        for slot in range(k):
+            squares[q, slot] = np.sqrt(squares[q, slot])
+    return found, squares
