@@ -61,7 +61,9 @@ def realise(
     deviation = noise * location_and_scale(clean.values)[1] if noise else 0.0
     if not deviation:
         return clean
-    unclear = clean.structure in ("random_walk", "nonlinear") or (clean.structure == "chaotic" and noise > _LITTLE_NOISE)
+    unclear = clean.structure in ("random_walk", "nonlinear") or (
+        clean.structure == "chaotic" and noise > _LITTLE_NOISE
+    )
     return replace(
         clean,
         values=clean.values + deviation * noise_rng.normal(size=len(clean.values)),
@@ -76,7 +78,9 @@ def _named(system: str, length: int, seed: int, noise: float, parameters: Mappin
     return realise(definition, length, random_stream(whole_number("seed", seed, 0, 2**63)), parameters, noise)
 
 
-def generate(system: str, length: int = 12_000, *, seed: int = 0, noise: float = 0.0, **parameters: float) -> FloatArray:
+def generate(
+    system: str, length: int = 12_000, *, seed: int = 0, noise: float = 0.0, **parameters: float
+) -> FloatArray:
     """`length` values of a system after its transient, with observation noise of `noise` standard deviations."""
     return _named(system, length, seed, noise, parameters).values
 

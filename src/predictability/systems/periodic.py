@@ -42,7 +42,7 @@ def _tones(period: float = 50.0, harmonics: int = 3) -> Tones:
     return [(period / k, 1 / k) for k in range(1, whole_number("harmonics", harmonics, 1, 100) + 1)]
 
 
-def _quasi_periodic(period: float = 10 * math.e, ratio: float = (1 + math.sqrt(5)) / 2) -> Tones:
+def _quasi_periodic(period: float = 10 * math.pi, ratio: float = (1 + math.sqrt(5)) / 2) -> Tones:
     return [(period, 1.0), (period / ratio, 1.0)]
 
 

@@ -1,0 +1,160 @@
+"""Autoregression by least squares, with its order chosen by AICc (Hurvich and Tsai 1989).
+
+The regression is of the change on the last level and the earlier changes. That is the same model as one on the
+levels, and keeps its digits on smooth and integrated series.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from predictability.arrays import FloatArray, location_and_scale, observed, whole_number
+from predictability.errors import SeriesTooShort
+from predictability.kernels import kernel, vectorised_kernel
+
+MAX_ORDER = 400  # a year of days, or a week of half hours
+_EXACT = 1e-13  # a sum of squares this far below its start is rounding
+
+
+@dataclass(frozen=True)
+class Autoregression:
+    coefficients: FloatArray  # of lags 1, 2, ...
+    intercept: float  # in standard units
+    location: float
+    scale: float
+    bic: float  # the least among the orders tried, in the series' units
+
+    @property
+    def order(self) -> int:
+        return len(self.coefficients)
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {"order": self.order}
+
+    def one_step(self, x: FloatArray, start: int) -> FloatArray:
+        z = (x - self.location) / self.scale
+        return self.location + self.scale * _predict(z, self.coefficients[::-1].copy(), self.intercept, start)
+
+
+@vectorised_kernel
+def _dot(left: FloatArray, right: FloatArray) -> float:
+    total = 0.0
+    for i in range(len(left)):
+        total += left[i] * right[i]
+    return total
+
+
+@kernel
+def _predict(z: FloatArray, oldest_first: FloatArray, intercept: float, start: int) -> FloatArray:
+    """Forecast `z[start:]`, and put the forecast in each gap of `z`."""
+    order = len(oldest_first)
+    forecast = np.full(len(z) - start, np.nan)
+    for t in range(len(z)):
+        gap = np.isnan(z[t])
+        if t < order:
+            if gap:
+                z[t] = z[t - 1] if t else 0.0
+        elif gap or t >= start:
+            value = intercept + _dot(oldest_first, z[t - order : t])
+            if gap:
+                z[t] = min(max(value, -1e6), 1e6)  # an explosive fit must not overflow in a long gap
+            if t >= start:
+                forecast[t - start] = value
+    return forecast
+
+
+@kernel
+def _moments(z: FloatArray, missing: FloatArray, order: int) -> FloatArray:
+    """The lower triangle of the cross-products of 1, the last level, `order - 1` earlier changes, and the change."""
+    n = len(z)
+    change, ones = np.zeros(n), np.ones(n - order)
+    for t in range(1, n):
+        change[t] = z[t] - z[t - 1]
+    level = z[order - 1 : n - 1]
+    moments = np.zeros((order + 2, order + 2))
+    moments[0, 0], moments[1, 0], moments[1, 1] = n - order, _dot(ones, level), _dot(level, level)
+    last = order + 1
+    for offset in range(order):
+        column = change[order - offset : n - offset]
+        place = offset + 1 if offset else last
+        moments[place, 0], moments[place, 1] = _dot(column, ones), _dot(column, level)
+        # Along a diagonal, each product of lags differs from the one before by a term at each end.
+        total = moments[last, place] = _dot(column, change[order:])
+        for lag in range(1, order - offset):
+            total += change[order - lag] * change[order - lag - offset] - change[n - lag] * change[n - lag - offset]
+            moments[lag + offset + 1, lag + 1] = total
+    row = np.ones(order + 2)
+    for t in range(order, n):
+        if np.isnan(missing[t]):
+            row[1], row[last] = z[t - 1], change[t]
+            for lag in range(1, order):
+                row[lag + 1] = change[t - lag]
+            for i in range(order + 2):
+                for j in range(i + 1):
+                    moments[i, j] -= row[i] * row[j]
+    return moments
+
+
+@kernel
+def _factorise(moments: FloatArray) -> FloatArray:
+    """Cholesky's factor, with a zero column for a regressor that the earlier ones already span."""
+    factor = np.zeros_like(moments)
+    for i in range(len(moments)):
+        for j in range(i + 1):
+            rest = moments[i, j] - _dot(factor[i, :j], factor[j, :j])
+            if j == i:
+                factor[i, i] = np.sqrt(rest) if rest > _EXACT * moments[i, i] else 0.0
+            elif factor[j, j] > 0:
+                factor[i, j] = rest / factor[j, j]
+    return factor
+
+
+@kernel
+def _back_substitute(factor: FloatArray) -> FloatArray:
+    size = len(factor) - 1
+    solution = factor[size, :size].copy()
+    for i in range(size - 1, -1, -1):
+        solution[i] = solution[i] / factor[i, i] if factor[i, i] > 0 else 0.0
+        for j in range(i):
+            solution[j] -= factor[i, j] * solution[i]
+    return solution
+
+
+def _select_order(filled: FloatArray, z: FloatArray, longest: int) -> tuple[int, float]:
+    """The order of least AICc, and the least BIC. One factorisation scores every order on the same rows."""
+    moments, targets = _moments(filled, z, longest), observed(z[longest:])
+    rows, total = len(targets), moments[-1, -1]
+    squares = total - np.cumsum(_factorise(moments)[-1, :-1] ** 2)
+    squares[0] = rows * targets.var()
+    fit = rows * np.log(np.maximum(squares, _EXACT * total + 1e-300) / rows)
+    k = np.arange(longest + 1) + 2
+    return int(np.argmin(fit + 2 * k * rows / (rows - k - 1))), float(np.min(fit + k * np.log(rows)))
+
+
+def _least_squares(filled: FloatArray, z: FloatArray, order: int) -> tuple[float, FloatArray]:
+    if order == 0:
+        return 0.0, np.empty(0)
+    solution = _back_substitute(_factorise(_moments(filled, z, order)))
+    return float(solution[0]), np.diff(np.concatenate([[-1 - solution[1]], solution[2:], [0.0]]))
+
+
+def fit_ar(train: FloatArray, *, order: int | None = None) -> Autoregression:
+    """Without `order`, every order up to a quarter of the observed values, and at most 400, is tried."""
+    seen = ~np.isnan(train)
+    count = int(seen.sum())
+    if order is not None and count < 2 * whole_number("order", order, 0, 5 * MAX_ORDER) + 2:
+        raise SeriesTooShort(f"order {order} needs {2 * order + 2} observed training values, got {count}; lower it")
+    location, scale = location_and_scale(train)
+    longest = min(count // 4, MAX_ORDER) if order is None else int(order)
+    if not scale or not longest or (order is None and count < 6):
+        return Autoregression(np.zeros(0 if order is None else longest), 0.0, location, scale or 1.0, np.nan)
+    z = (train - location) / scale
+    # Dropping every row that touches a gap would leave none at long orders, so gaps take the fit's own forecasts.
+    filled = np.interp(np.arange(len(z)), np.flatnonzero(seen), z[seen])
+    for _ in range(1 if seen.all() else 4):
+        chosen, bic = _select_order(filled, z, longest) if order is None else (longest, np.nan)
+        intercept, coefficients = _least_squares(filled, z, chosen)
+        filled = z.copy()
+        _predict(filled, coefficients[::-1].copy(), intercept, len(z))
+    return Autoregression(coefficients, intercept, location, scale, bic + 2 * seen[longest:].sum() * np.log(scale))

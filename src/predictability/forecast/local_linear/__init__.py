@@ -1,0 +1,160 @@
+"""Nearest-neighbour linear regression (Farmer and Sidorowich 1987), as a correction to an autoregression.
+
+The autoregression carries trends, seasons and long memory, which a neighbourhood in a few lags cannot. Shrinkage pulls
+each local plane towards it. Lags, neighbours and shrinkage are chosen by one-step errors within the training part.
+"""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from numbers import Integral, Real
+
+import numpy as np
+
+from predictability.arrays import FloatArray, IntArray, snap, spread_evenly, whole_number
+from predictability.embedding import complete_times, delay_vectors, mutual_information_delay
+from predictability.errors import PredictabilityError, SeriesTooShort
+from predictability.forecast.autoregression import Autoregression, fit_ar
+from predictability.forecast.local_linear.regression import local_fits
+from predictability.forecast.local_linear.screening import LagScreen
+from predictability.neighbours import Library
+
+MIN_TRAIN = 20
+_SIZES = (8, 12, 20, 32, 48, 80, 128)
+_SEARCH_SIZES = (12, 24, 48)  # enough to compare lags, and much cheaper
+_SHRINKAGES = (1e-9, 1e-3, 0.05, 1.0)
+_MAX_LAG, _MAX_LAGS = 50, 8
+_SAMPLE, _PROBES = 30_000, 1_000
+_CHUNK = 20_000  # queries at a time, which bounds the memory of their neighbour lists
+
+
+@dataclass(frozen=True)
+class _States:
+    """A series and its linear forecasts, in standard units of the training part."""
+
+    z: FloatArray
+    linear: FloatArray
+
+    @classmethod
+    def of(cls, x: FloatArray, base: Autoregression, trained_on: int) -> "_States":
+        return cls(snap(x, x[:trained_on]), (base.one_step(x, 0) - base.location) / base.scale)
+
+    def corrections(
+        self, lags: Sequence[int], times: IntArray, sizes: Sequence[int], shrinkages: Sequence[float]
+    ) -> FloatArray:
+        """By size, shrinkage and time, each from earlier states only. NaN where the state touches a gap."""
+        steps = np.array(lags, dtype=np.int64)
+        complete = complete_times(self.z, steps)
+        complete = complete[~np.isnan(self.linear[complete])]
+        known = complete[~np.isnan(self.z[complete])]
+        library = Library(delay_vectors(self.z, steps, known), known)
+        result = np.full((len(sizes), len(shrinkages), len(times)), np.nan)
+        usable = np.flatnonzero(np.isin(times, complete, kind="table"))
+        for start in range(0, len(usable), _CHUNK):
+            chunk = usable[start : start + _CHUNK]
+            found, _ = library.nearest(delay_vectors(self.z, steps, times[chunk]), sizes[-1], skip_from=times[chunk])
+            result[:, :, chunk] = local_fits(
+                self.z, self.linear, steps, times[chunk], found, np.array(sizes), np.array(shrinkages, dtype=float)
+            )
+        return result
+
+
+@dataclass(frozen=True)
+class LocalLinear:
+    base: Autoregression
+    lags: tuple[int, ...]
+    neighbours: int
+    shrinkage: float
+    trained_on: int
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {"lags": self.lags, "neighbours": self.neighbours, "shrinkage": self.shrinkage}
+
+    def one_step(self, x: FloatArray, start: int) -> FloatArray:
+        states = _States.of(x, self.base, self.trained_on)
+        correction = states.corrections(self.lags, np.arange(start, len(x)), [self.neighbours], [self.shrinkage])
+        forecast: FloatArray = self.base.location + self.base.scale * (states.linear[start:] + correction[0, 0])
+        return forecast
+
+
+@dataclass(frozen=True)
+class _Trial:
+    lags: tuple[int, ...]
+    neighbours: int
+    shrinkage: float
+    errors: FloatArray
+    loss: float
+
+
+def _try(
+    states: _States, lags: tuple[int, ...], probes: IntArray, sizes: Sequence[int], shrinkages: Sequence[float]
+) -> _Trial:
+    """The best size and shrinkage for these lags. A state that touches a gap keeps the linear forecast's error."""
+    corrections = states.corrections(lags, probes, sizes, shrinkages)
+    errors = (states.z - states.linear)[probes] - np.where(np.isnan(corrections), 0, corrections)
+    losses = np.abs(errors).mean(axis=2) + 1e-9
+    # Among losses equal but for rounding, take the smoothest fit, so that the series' units cannot decide.
+    size, shrinkage = np.argwhere(losses <= losses.min() * (1 + 1e-6))[-1]
+    return _Trial(lags, sizes[size], shrinkages[shrinkage], errors[size, shrinkage], float(losses[size, shrinkage]))
+
+
+def _choose_lags(states: _States, times: IntArray, longest: int, shrinkages: Sequence[float]) -> tuple[int, ...]:
+    """Add lags while that lowers the error by more than chance would, then drop any that the rest make needless."""
+    probes, screen = spread_evenly(times, _PROBES), LagScreen(states.z, longest)
+    margin, delay = 1 + 0.3 / math.sqrt(len(probes)), mutual_information_delay(states.z)
+    trials: dict[tuple[int, ...], _Trial] = {}
+
+    def best_of(proposals: list[tuple[int, ...]]) -> _Trial:
+        for lags in proposals:
+            if lags not in trials:
+                trials[lags] = _try(states, lags, probes, _SEARCH_SIZES, shrinkages)
+        return min((trials[lags] for lags in proposals), key=lambda trial: trial.loss * margin ** len(trial.lags))
+
+    screened = spread_evenly(times, 5 * _PROBES)
+    best = best_of([(1,), *screen.propose((), screened, (states.z - states.linear)[screened])])
+    while len(best.lags) < _MAX_LAGS and best.loss > 1e-8:
+        nearest = next(lag for lag in range(1, _MAX_LAGS + 2) if lag not in best.lags)
+        extended = [tuple(sorted({*best.lags, lag})) for lag in (nearest, best.lags[-1] + delay)]
+        better = best_of([best.lags, *extended, *screen.propose(best.lags, probes, best.errors)])
+        if better is best:
+            break
+        best = better
+    if len(best.lags) > 2:
+        best = best_of([best.lags, *(tuple(lag for lag in best.lags if lag != drop) for drop in best.lags)])
+    return best.lags
+
+
+def _given_lags(lags: int | Sequence[int], longest: int) -> tuple[int, ...]:
+    if isinstance(lags, Integral):
+        return tuple(range(1, whole_number("lags", lags, 1, min(longest, 100)) + 1))
+    if not isinstance(lags, Sequence) or not lags:
+        raise PredictabilityError(f"lags must be a count or a list of lags, got {lags!r}")
+    return tuple(sorted({whole_number("each of lags", lag, 1, longest) for lag in lags}))
+
+
+def fit_local_linear(
+    train: FloatArray,
+    *,
+    lags: int | Sequence[int] | None = None,
+    neighbours: int | None = None,
+    shrinkage: float | None = None,
+) -> LocalLinear:
+    """`lags` is a list of lags, or a count of the latest ones. `shrinkage` is a ridge, relative to local variance."""
+    if shrinkage is not None and not (isinstance(shrinkage, Real) and 0 <= shrinkage < math.inf):
+        raise PredictabilityError(f"shrinkage must be 0 or more, got {shrinkage!r}")
+    sizes = _SIZES if neighbours is None else (whole_number("neighbours", neighbours, 4, 2_000),)
+    shrinkages = _SHRINKAGES if shrinkage is None else (float(shrinkage),)
+    seen = np.flatnonzero(~np.isnan(train))
+    if len(seen) < MIN_TRAIN:
+        raise SeriesTooShort(f"needs {MIN_TRAIN} observed training values, got {len(seen)}")
+    base = fit_ar(train)
+    whole, origin = _States.of(train, base, len(train)), seen[-_SAMPLE:][0]
+    states, seen = _States(whole.z[origin:], whole.linear[origin:]), seen[-_SAMPLE:] - origin
+    times = seen[len(seen) // 4 :]  # early states have few predecessors to learn from
+    if lags is None:
+        chosen = _choose_lags(states, times, min(len(seen) // 10, _MAX_LAG), shrinkages)
+    else:
+        chosen = _given_lags(lags, len(train) // 2)
+    best = _try(states, chosen, spread_evenly(times, _PROBES), sizes, shrinkages)
+    return LocalLinear(base, chosen, best.neighbours, best.shrinkage, len(train))
