@@ -1,0 +1,51 @@
+"""Maximum likelihood at an order that the user gives."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from predictability.arrays import FloatArray, observed, whole_number
+from predictability.errors import FitFailed, PredictabilityError, SeriesTooShort
+from predictability.forecast.arima.differencing import MAX_DIFFERENCES, from_first_run, is_polynomial
+from predictability.forecast.arima.estimation import MAX_ORDER
+from predictability.forecast.arima.fitting import Terms, conditional_fit, exact_fit, prepare, to_model
+from predictability.forecast.arima.model import Arima, Order, model_name
+
+TOLERANCE = 1e-12  # one fit can afford more digits than a search
+
+
+def check_order(order: object) -> Order:
+    values = order.tolist() if isinstance(order, np.ndarray) else order
+    if isinstance(values, str) or not isinstance(values, Sequence) or len(values) != 3:
+        raise PredictabilityError(f"order must be three whole numbers (p, d, q), got {order!r}")
+    p, d, q = values
+    return (
+        whole_number("the order's p", p, 0, MAX_ORDER),
+        whole_number("the order's d", d, 0, MAX_DIFFERENCES),
+        whole_number("the order's q", q, 0, MAX_ORDER),
+    )
+
+
+def fit_order(x: FloatArray, order: Order, constant: bool | None = None) -> Arima:
+    """The better of the fits from the least-squares solution and from zero. Roots near the unit circle are kept."""
+    p, d, q = order
+    if constant and d == 2:
+        raise PredictabilityError("a constant needs d of 0 or 1; drop it, or difference less")
+    terms = Terms(p, q, d < 2 if constant is None else bool(constant))
+    needed, count = d + (2 * p + q + terms.constant + 1 if p + q else 1), len(observed(from_first_run(x, d)))
+    if count < needed:
+        name = model_name(order, terms.constant)
+        raise SeriesTooShort(f"{name} needs {needed} observed values, got {count}; lower the order")
+    sample = prepare(x, d)
+    if is_polynomial(x, d) and (terms.constant or (is_polynomial(x, max(d - 1, 0)) and (d or not sample.location))):
+        mean = sample.location if terms.constant else None
+        return Arima(order, np.zeros(p), np.zeros(q), mean, 0.0, math.inf, -math.inf, x.copy())
+    fits = []
+    for start in (lambda: conditional_fit(sample, terms), lambda: None):
+        with suppress(FitFailed):
+            fits.append(to_model(sample, terms, exact_fit(sample, terms, start(), TOLERANCE)))
+    if not fits:
+        raise FitFailed(f"{model_name(order, terms.constant)} has no stationary fit; difference once more, or lower p")
+    return max(fits, key=lambda fit: fit.loglik)
