@@ -1,0 +1,145 @@
+"""Dates and times of day as people write them, as microseconds since 1970. NaN marks a cell that is neither."""
+
+import datetime
+import re
+from collections.abc import Callable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from predictability.arrays import FloatArray, observed
+from predictability.reading.cells import CLOCK, DATE, MONTHS, WEEKDAY, flags
+from predictability.reading.table import Column
+
+SECOND = 1_000_000
+HOUR = 3600 * SECOND
+DAY = 24 * HOUR
+_EPOCH = datetime.date(1970, 1, 1).toordinal()
+
+
+def parse_clock(text: pa.Array) -> tuple[FloatArray, FloatArray]:
+    """Time since midnight, and the offset from UTC (NaN where none is written)."""
+    encoded = pc.dictionary_encode(text)
+    parts = pc.extract_regex(pc.utf8_lower(encoded.dictionary), f"^{CLOCK}$")
+
+    def number(name: str) -> FloatArray:
+        digits = pc.replace_substring(pc.struct_field(parts, name), ",", ".")
+        values: FloatArray = pc.utf8_lpad(digits, 1, "0").cast(pa.float64()).to_numpy(zero_copy_only=False)
+        return values
+
+    def starts(name: str, *letters: str) -> FloatArray:
+        return np.sum([flags(pc.starts_with(pc.struct_field(parts, name), letter)) for letter in letters], 0) * 1.0
+
+    hour = np.where(starts("half", "a", "p"), number("hour") % 12 + 12 * starts("half", "p"), number("hour"))
+    clock = np.rint((3600 * hour + 60 * number("minute") + number("second")) * SECOND)
+    offset = (1 - 2 * starts("sign", "-")) * (60 * number("zone_hour") + number("zone_minute")) * 60 * SECOND
+    offset[starts("sign", "+", "-") + starts("zone", "z", "u", "g") == 0] = np.nan
+    codes = encoded.indices.to_numpy()
+    return clock[codes], offset[codes]
+
+
+def parse_dates(column: Column, dayfirst: bool | None, notes: list[str]) -> tuple[FloatArray, FloatArray | None]:
+    """The time on the wall clock, and its offset from UTC if the column gives one."""
+    text = pc.if_else(pa.array(column.gaps), None, column.data)
+    try:
+        return text.cast(pa.timestamp("us")).cast(pa.int64()).to_numpy(zero_copy_only=False) * 1.0, None
+    except pa.ArrowInvalid:
+        pass
+    encoded = pc.dictionary_encode(column.data)
+    codes = encoded.indices.to_numpy()
+    plain = pc.replace_substring_regex(pc.utf8_lower(encoded.dictionary), r"[\s\p{Z}]+", " ")
+    parts = pc.extract_regex(plain, r"^(?P<date>.*?)(?:(?:t|,? )(?P<clock>\d\d?:\d\d.*))?$")
+    written = pc.struct_field(parts, "clock").fill_null("")
+    clock, offset = parse_clock(pc.if_else(pc.equal(written, ""), "0:00", written))
+    dates = pc.dictionary_encode(pc.struct_field(parts, "date").fill_null(""))
+    date_codes = dates.indices.to_numpy()[codes]
+    days = _days(dates.dictionary.to_pylist(), dayfirst, lambda code: int((date_codes == code).argmax()), column, notes)
+    wall, offset = days[date_codes] * DAY + clock[codes], offset[codes]
+    if np.isnan(offset).all():
+        return wall, None
+    if (bare := np.isnan(offset) & ~np.isnan(wall)).any():
+        raise column.fault(int(bare.argmax()), "has no time zone, unlike other rows; give all of them one, or none")
+    return wall, offset
+
+
+def _days(
+    dates: list[str], dayfirst: bool | None, row_of: Callable[[int], int], column: Column, notes: list[str]
+) -> FloatArray:
+    """Read distinct dates in the one order of day, month and year that suits them all."""
+    fields = [_fields(date) for date in dates]
+    forms = {form for form, _ in fields}
+    orders = ["dmy", "mdy"] if dayfirst is None else ["dmy" if dayfirst else "mdy"]
+    if not forms & {"nnY", "nnn"} or (dayfirst is None and any("." in date for date in dates)):
+        orders = orders[:1]
+    if "nnn" in forms and dayfirst is None:
+        orders.append("ymd")
+    readings = {order: _reading(fields, order) for order in orders}
+    fewest = min(np.isnan(days).sum() for days in readings.values())
+    readings = {order: days for order, days in readings.items() if np.isnan(days).sum() == fewest}
+    # The wrong order scatters a series over the calendar.
+    best, *rivals = sorted(readings, key=lambda order: _spread(readings[order]))
+    for rival in rivals:
+        differ = np.nan_to_num(readings[rival] - readings[best]) != 0
+        if not differ.any():
+            continue
+        if _spread(readings[rival]) < 3 * _spread(readings[best]) and not _same_steps(readings[best], readings[rival]):
+            raise column.fault(row_of(int(differ.argmax())), "could be two dates; pass --dayfirst or --monthfirst")
+        first = {"d": "day", "m": "month", "y": "year"}[best[0]]
+        notes.append(f"Dates are read {first} first, which spaces them evenly; --dayfirst or --monthfirst decides.")
+        break
+    if "Mn" in forms and _spread(readings[best]) > 3 * len(dates):
+        code = [form for form, _ in fields].index("Mn")
+        raise column.fault(row_of(code), "could be a month or a day; write the year in full, or pass --no-time")
+    return readings[best]
+
+
+def _spread(days: FloatArray) -> float:
+    """The length of the grid that the dates would need."""
+    steps = np.diff(np.unique(observed(days)))
+    return float(steps.sum() / steps.min()) if len(steps) else 0.0
+
+
+def _same_steps(one: FloatArray, other: FloatArray) -> bool:
+    first, second = (np.diff(days[np.argsort(one)][: len(observed(one))]) for days in (one, other))
+    if not len(first) or min(first.min(), second.min()) <= 0:
+        return not len(first)
+    return bool((np.rint(first / first.min()) == np.rint(second / second.min())).all())
+
+
+def _fields(date: str) -> tuple[str, list[int]]:
+    """The form of a date, such as 'nMY' for 31 Jan 2024, and its numbers."""
+    if re.fullmatch(r"\d{8}", date):
+        return "Ynn", [int(date[:4]), int(date[4:6]), int(date[6:])]
+    if not re.fullmatch(DATE, date):
+        return "", []
+    form, numbers = "", []
+    for token in re.findall(r"[qw]?\d+|[^\W\d]+", re.sub(rf"^{WEEKDAY}\b", "", date)):
+        if token in MONTHS:
+            form, numbers = form + "M", [*numbers, MONTHS[token]]
+        elif token[-1].isdecimal():
+            form += token[0].upper() if token[0] in "qw" else "Y" if len(token) == 4 else "n"
+            numbers.append(int(token.lstrip("qw")))
+    return form, numbers
+
+
+def _reading(fields: list[tuple[str, list[int]]], order: str) -> FloatArray:
+    """Days since 1970. A two-digit year gets the century that keeps the dates closest together."""
+    pivots = (69, 35) if any(form and "Y" not in form for form, _ in fields) else (69,)
+    readings = [np.array([_day(form, numbers, order, pivot) for form, numbers in fields]) for pivot in pivots]
+    return min(readings, key=lambda days: np.ptp(observed(days)) if len(observed(days)) else 0)
+
+
+def _day(form: str, numbers: list[int], order: str, pivot: int) -> float:
+    meanings = {"nnY": order if order != "ymd" else "", "nnn": order, "Ynn": "ymd", "YMn": "ymd", "nMY": "dmy"}
+    meanings |= {"nMn": "dmy", "MnY": "mdy", "Yn": "ym", "YM": "ym", "nY": "my", "MY": "my", "Mn": "my"}
+    part = dict(zip(meanings.get(form, form.lower()), numbers, strict=False))
+    if "y" not in part:
+        return np.nan
+    year = part["y"] + (0 if "Y" in form else 1900 if part["y"] >= pivot else 2000)
+    try:
+        if "w" in part:
+            return datetime.date.fromisocalendar(year, part["w"], 1).toordinal() - _EPOCH
+        return datetime.date(year, part.get("m", 3 * part.get("q", 1) - 2), part.get("d", 1)).toordinal() - _EPOCH
+    except ValueError:
+        return np.nan
