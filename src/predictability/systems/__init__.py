@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from predictability.arrays import FloatArray, location_and_scale, whole_number
+from predictability.arrays import MAX_LENGTH, FloatArray, location_and_scale, whole_number
 from predictability.errors import PredictabilityError
 from predictability.systems.contract import MEAN_ABSOLUTE_NORMAL, Realisation, System
 from predictability.systems.equations import DYNAMICS
@@ -22,6 +22,15 @@ SYSTEMS: dict[str, System] = {**CYCLES, **PROCESSES, **DYNAMICS, **RECORDS}
 REGIMES = Switching({name: SYSTEMS[name] for name in ("tones", "white_noise", "lorenz", "ar", "cosine", "logistic")})
 SYSTEMS["regimes"] = REGIMES
 
+# A name means the same in every system, so it has one range.
+_RANGES = {
+    "d": (0, 2),
+    "harmonics": (1, 100),
+    "lag": (1, 500),
+    "period": (1, 1e9),
+    "ratio": (1e-3, 1e3),
+    "sampling_step": (1e-4, 10),
+}
 _LITTLE_NOISE = 0.02  # with more, whether a chaotic series should still be called chaotic is a matter of taste
 
 
@@ -32,12 +41,17 @@ def find_system(name: str) -> System:
 
 
 def check_parameters(system: System, parameters: Mapping[str, Any]) -> None:
-    """Refuse a parameter that a built-in system does not have, or that is not a finite number."""
+    """Refuse a parameter that a built-in system does not have, or that lies outside its range."""
     for name, value in parameters.items():
         if name not in system.defaults:
             raise PredictabilityError(f"no parameter {name!r}; the system takes {', '.join(system.defaults) or 'none'}")
         if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
             raise PredictabilityError(f"{name} must be a finite number, got {value!r}")
+        low, high = _RANGES.get(name, (-math.inf, math.inf))
+        if isinstance(system.defaults[name], int):
+            whole_number(name, value, int(max(low, 0)), int(min(high, MAX_LENGTH)))
+        elif not low <= float(value) <= high:
+            raise PredictabilityError(f"{name} must be from {low:g} to {high:g}, got {value!r}")
 
 
 def random_stream(seed: int, name: str = "") -> np.random.Generator:

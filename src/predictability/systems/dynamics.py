@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from predictability.arrays import FloatArray
-from predictability.errors import Diverged, PredictabilityError
+from predictability.errors import Diverged
 from predictability.kernels import kernel
 from predictability.systems.contract import Realisation, settle
 
@@ -113,12 +113,7 @@ class Dynamics:
         raise Diverged("every start ends on an unstable fixed point")
 
     def _substeps(self, step: float) -> int:
-        if not self.integration_step:
-            return 1
-        if not self.integration_step / 100 <= step <= 1000 * self.integration_step:
-            low, high = self.integration_step / 100, 1000 * self.integration_step
-            raise PredictabilityError(f"sampling_step must be from {low:g} to {high:g}, got {step!r}")
-        return math.ceil(step / self.integration_step - 1e-9)
+        return math.ceil(step / self.integration_step - 1e-9) if self.integration_step else 1
 
     def realise(self, length: int, rng: np.random.Generator, parameters: Mapping[str, Any]) -> Realisation:
         step = parameters.get("sampling_step", 1.0)

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from predictability.arrays import whole_number
-from predictability.errors import PredictabilityError
 from predictability.systems.contract import Realisation, keyword_defaults, settle
 
 Tones = list[tuple[float, float]]  # period, amplitude
@@ -24,8 +22,6 @@ class Cycles:
         return keyword_defaults(self.tones)
 
     def realise(self, length: int, rng: np.random.Generator, parameters: Mapping[str, Any]) -> Realisation:
-        if not all(value > 0 for value in parameters.values()):
-            raise PredictabilityError("every parameter must be positive")
         t, values = np.arange(length), np.zeros(length)
         for period, amplitude in self.tones(**parameters):
             values += amplitude * np.cos(2 * np.pi * (t % period / period + rng.random()))
@@ -39,7 +35,7 @@ def _cosine(period: float = 2 * math.pi) -> Tones:
 
 
 def _tones(period: float = 50.0, harmonics: int = 3) -> Tones:
-    return [(period / k, 1 / k) for k in range(1, whole_number("harmonics", harmonics, 1, 100) + 1)]
+    return [(period / k, 1 / k) for k in range(1, harmonics + 1)]
 
 
 def _quasi_periodic(period: float = 10 * math.pi, ratio: float = (1 + math.sqrt(5)) / 2) -> Tones:

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from predictability.arrays import FloatArray, whole_number
+from predictability.arrays import FloatArray
 from predictability.errors import Diverged
 from predictability.kernels import kernel
 from predictability.systems.contract import MEAN_ABSOLUTE_NORMAL, Realisation, keyword_defaults
 
 _TRANSIENT = 5_000
-_MAX_LAG = 500
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,7 @@ def _autoregress(shocks: FloatArray, lag: int, below: float, above: float, secon
 def _stationary(
     shocks: FloatArray, lag: int, below: float = 0, above: float = 0, second: float = 0, sine: float = 0
 ) -> FloatArray:
-    lag = whole_number("lag", lag, 1, _MAX_LAG)
-    x = _autoregress(shocks, lag, float(below), float(above), float(second), float(sine))[_TRANSIENT:]
+    x = _autoregress(shocks, int(lag), float(below), float(above), float(second), float(sine))[_TRANSIENT:]
     if not (np.abs(x) < 1e12).all():
         raise Diverged("the trajectory diverges")
     return x
@@ -63,7 +61,7 @@ def _arima(
     if np.abs(np.roots([1, -phi, -phi2])).max() > 1 + 1e-6:
         raise Diverged("the trajectory diverges")
     values = _stationary(np.convolve(shocks, [1, theta, theta2])[: len(shocks)], lag, phi, phi, phi2)
-    for _ in range(whole_number("d", d, 0, 2)):
+    for _ in range(d):
         values = np.cumsum(values)
     structure = "linear" if phi or phi2 or theta or theta2 else ("noise", "random_walk", "linear")[d]
     # Kolmogorov's formula: a root that cannot be inverted scales the innovations up by its modulus.

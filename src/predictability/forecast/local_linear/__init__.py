@@ -25,6 +25,7 @@ _SEARCH_SIZES = (12, 24, 48)  # enough to compare lags, and much cheaper
 _SHRINKAGES = (1e-9, 1e-3, 0.05, 1.0)
 _MAX_LAG, _MAX_LAGS = 50, 8
 _SAMPLE, _PROBES = 30_000, 1_000
+_NEGLIGIBLE = 1e-4  # in standard deviations: no lag is added to lower an error this small
 _CHUNK = 20_000  # queries at a time, which bounds the memory of their neighbour lists
 
 
@@ -69,7 +70,7 @@ class LocalLinear:
 
     @property
     def settings(self) -> dict[str, object]:
-        return {"lags": self.lags, "neighbours": self.neighbours, "shrinkage": self.shrinkage}
+        return {"lags": self.lags, "neighbours": self.neighbours, "shrinkage": self.shrinkage, **self.base.settings}
 
     def one_step(self, x: FloatArray, start: int) -> FloatArray:
         states = _States.of(x, self.base, self.trained_on)
@@ -105,15 +106,18 @@ def _choose_lags(states: _States, times: IntArray, longest: int, shrinkages: Seq
     margin, delay = 1 + 0.3 / math.sqrt(len(probes)), mutual_information_delay(states.z)
     trials: dict[tuple[int, ...], _Trial] = {}
 
+    def penalised(trial: _Trial) -> float:
+        return (trial.loss + _NEGLIGIBLE) * margin ** len(trial.lags)
+
     def best_of(proposals: list[tuple[int, ...]]) -> _Trial:
         for lags in proposals:
             if lags not in trials:
                 trials[lags] = _try(states, lags, probes, _SEARCH_SIZES, shrinkages)
-        return min((trials[lags] for lags in proposals), key=lambda trial: trial.loss * margin ** len(trial.lags))
+        return min((trials[lags] for lags in proposals), key=penalised)
 
     screened = spread_evenly(times, 5 * _PROBES)
     best = best_of([(1,), *screen.propose((), screened, (states.z - states.linear)[screened])])
-    while len(best.lags) < _MAX_LAGS and best.loss > 1e-8:
+    while len(best.lags) < _MAX_LAGS and best.loss > _NEGLIGIBLE:
         nearest = next(lag for lag in range(1, _MAX_LAGS + 2) if lag not in best.lags)
         extended = [tuple(sorted({*best.lags, lag})) for lag in (nearest, best.lags[-1] + delay)]
         better = best_of([best.lags, *extended, *screen.propose(best.lags, probes, best.errors)])
@@ -125,12 +129,12 @@ def _choose_lags(states: _States, times: IntArray, longest: int, shrinkages: Seq
     return best.lags
 
 
-def _given_lags(lags: int | Sequence[int], longest: int) -> tuple[int, ...]:
+def _given_lags(lags: int | Sequence[int]) -> tuple[int, ...]:
     if isinstance(lags, Integral):
-        return tuple(range(1, whole_number("lags", lags, 1, min(longest, 100)) + 1))
+        return tuple(range(1, whole_number("lags", lags, 1, 100) + 1))
     if not isinstance(lags, Sequence) or not lags:
         raise PredictabilityError(f"lags must be a count or a list of lags, got {lags!r}")
-    return tuple(sorted({whole_number("each of lags", lag, 1, longest) for lag in lags}))
+    return tuple(sorted({whole_number("each of lags", lag, 1) for lag in lags}))
 
 
 def fit_local_linear(
@@ -145,16 +149,14 @@ def fit_local_linear(
         raise PredictabilityError(f"shrinkage must be 0 or more, got {shrinkage!r}")
     sizes = _SIZES if neighbours is None else (whole_number("neighbours", neighbours, 4, 2_000),)
     shrinkages = _SHRINKAGES if shrinkage is None else (float(shrinkage),)
+    given = () if lags is None else _given_lags(lags)
     seen = np.flatnonzero(~np.isnan(train))
-    if len(seen) < MIN_TRAIN:
-        raise SeriesTooShort(f"needs {MIN_TRAIN} observed training values, got {len(seen)}")
+    if len(seen) < (needed := MIN_TRAIN + max(given, default=0)):
+        raise SeriesTooShort(f"needs {needed} observed training values, got {len(seen)}")
     base = fit_ar(train)
     whole, origin = _States.of(train, base, len(train)), seen[-_SAMPLE:][0]
     states, seen = _States(whole.z[origin:], whole.linear[origin:]), seen[-_SAMPLE:] - origin
     times = seen[len(seen) // 4 :]  # early states have few predecessors to learn from
-    if lags is None:
-        chosen = _choose_lags(states, times, min(len(seen) // 10, _MAX_LAG), shrinkages)
-    else:
-        chosen = _given_lags(lags, len(train) // 2)
+    chosen = given or _choose_lags(states, times, min(len(seen) // 10, _MAX_LAG), shrinkages)
     best = _try(states, chosen, spread_evenly(times, _PROBES), sizes, shrinkages)
     return LocalLinear(base, chosen, best.neighbours, best.shrinkage, len(train))

@@ -1,0 +1,49 @@
+"""Two tests of whether a series, or its change, can be told from noise."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+
+from predictability.arrays import FloatArray, observed, standardise
+
+_LEVEL = 0.01
+_MAX_LAG = 400
+_DICKEY_FULLER = -3.5  # the 1% point for a regression with a constant, from 100 values on
+
+
+def lagged_products(values: FloatArray, longest: int) -> FloatArray:
+    """Sums of `values[t] * values[t - lag]` for lags 0 to `longest`."""
+    size = 1 << (len(values) + longest).bit_length()
+    return np.fft.irfft(np.abs(np.fft.rfft(values, size)) ** 2, size)[: longest + 1]
+
+
+def is_uncorrelated(x: FloatArray) -> bool:
+    """Whether neither a portmanteau test over the first 1, 2, 4, ... lags nor any single lag rejects, at 1% in all.
+
+    Each autocovariance is divided by the larger of its usual standard error and the one that allows for changing
+    variance (Diebold 1986). The second alone is too small for sparse counts.
+    """
+    z, seen = np.nan_to_num(standardise(x)), ~np.isnan(x)
+    longest = min(int(seen.sum()) // 4, _MAX_LAG)
+    if not z.any() or not longest:
+        return True
+    covariance, fourth, pairs = (lagged_products(values, longest)[1:] for values in (z, z**2, seen * 1.0))
+    squares = covariance**2 / np.maximum(np.maximum(fourth, pairs), 1)
+    lags = 2 ** np.arange(min(longest, 64).bit_length())
+    # Wilson and Hilferty's cube root makes a chi-square normal.
+    scores = (np.cbrt(np.cumsum(squares)[lags - 1] / lags) - 1 + 2 / (9 * lags)) / np.sqrt(2 / (9 * lags))
+    normal = NormalDist()
+    return bool(
+        scores.max() < normal.inv_cdf(1 - _LEVEL / 2 / len(lags))
+        and math.sqrt(squares.max()) < normal.inv_cdf(1 - _LEVEL / 4 / longest)
+    )
+
+
+def reverts_to_its_mean(x: FloatArray) -> bool:
+    """The Dickey-Fuller test, with White's standard error. The changes must be uncorrelated."""
+    change = np.diff(x)
+    level, change = standardise(x[:-1][~np.isnan(change)]), standardise(observed(change))
+    slope = np.mean(level * change)
+    spread = max(np.mean((level * (change - slope * level)) ** 2), 1 - slope**2)
+    return bool(slope * math.sqrt(len(level)) < _DICKEY_FULLER * math.sqrt(max(spread, 0.0)))
