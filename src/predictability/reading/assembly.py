@@ -23,7 +23,7 @@ from predictability.reading.times import read_times
 def assemble(table: Table, options: Options) -> Dataset:
     notes = list(table.notes)
     if runs_sideways(table, options):
-        return lay_out(place_sideways(table, options, notes), notes, padded=True)
+        return lay_out(place_sideways(table, options, notes), notes)
     values = [table.find(name, "--value") for name in options.values]
     time = [table.find(name, "--time") for name in options.time]
     ids = [table.find(name, "--id") for name in options.id]
@@ -68,7 +68,7 @@ def assemble(table: Table, options: Options) -> Dataset:
         for (group, rows), placement in zip(groups, placements, strict=True)
         for column, x in zip(values, numbers, strict=False)
     ]
-    return lay_out(placed, notes, padded=len(table.columns) > 1)
+    return lay_out(placed, notes)
 
 
 def _name(group: str, column: Column, columns: int) -> str:

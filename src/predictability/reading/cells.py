@@ -98,7 +98,7 @@ def kind_of(cell: str) -> Kind:
 def usual_kind(cells: Iterable[str], missing: Iterable[str] = ()) -> Kind:
     """The kind of most filled cells. Text loses a tie, so that a mistyped number is reported and not passed over."""
     skipped = set(missing)
-    kinds = [kind for cell in cells if cell not in skipped and (kind := kind_of(cell)) is not Kind.GAP]
+    kinds: list[Kind] = [kind for cell in cells if cell not in skipped and (kind := kind_of(cell)) is not Kind.GAP]
     return max((Kind.DATE, Kind.CLOCK, Kind.NUMBER, Kind.TEXT), key=kinds.count) if kinds else Kind.GAP
 
 

@@ -28,13 +28,13 @@ def parse_clock(text: pa.Array) -> tuple[FloatArray, FloatArray]:
         values: FloatArray = pc.utf8_lpad(digits, 1, "0").cast(pa.float64()).to_numpy(zero_copy_only=False)
         return values
 
-    def starts(name: str, *letters: str) -> FloatArray:
-        return np.sum([flags(pc.starts_with(pc.struct_field(parts, name), letter)) for letter in letters], 0) * 1.0
+    def starts(name: str, letters: str) -> FloatArray:
+        return flags(pc.match_substring_regex(pc.struct_field(parts, name), f"^[{letters}]")).astype(np.float64)
 
-    hour = np.where(starts("half", "a", "p"), number("hour") % 12 + 12 * starts("half", "p"), number("hour"))
+    hour = np.where(starts("half", "ap"), number("hour") % 12 + 12 * starts("half", "p"), number("hour"))
     clock = np.rint((3600 * hour + 60 * number("minute") + number("second")) * SECOND)
     offset = (1 - 2 * starts("sign", "-")) * (60 * number("zone_hour") + number("zone_minute")) * 60 * SECOND
-    offset[starts("sign", "+", "-") + starts("zone", "z", "u", "g") == 0] = np.nan
+    offset[starts("sign", "+-") + starts("zone", "zug") == 0] = np.nan
     codes = encoded.indices.to_numpy()
     return clock[codes], offset[codes]
 
@@ -113,7 +113,7 @@ def _fields(date: str) -> tuple[str, list[int]]:
         return "Ynn", [int(date[:4]), int(date[4:6]), int(date[6:])]
     if not re.fullmatch(DATE, date):
         return "", []
-    form, numbers = "", []
+    form, numbers = "", list[int]()
     for token in re.findall(r"[qw]?\d+|[^\W\d]+", re.sub(rf"^{WEEKDAY}\b", "", date)):
         if token in MONTHS:
             form, numbers = form + "M", [*numbers, MONTHS[token]]

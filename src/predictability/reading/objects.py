@@ -23,7 +23,7 @@ UNNAMED = "x"
 
 def object_dataset(data: object, options: Options) -> Dataset:
     if isinstance(data, str | bytes | PathLike):
-        raise PredictabilityError("data must hold numbers; read a file with predictability.reading.read_dataset(path)")
+        raise PredictabilityError("data must hold numbers; read a file with read_dataset(path)")
     if isinstance(data, Mapping):
         return _mapping_dataset(data, options)
     if not isinstance(data, pd.DataFrame | pd.Series) and hasattr(data, "to_pandas"):  # Arrow, Polars, xarray
@@ -43,7 +43,7 @@ def _one_series(data: Any, name: str, options: Options) -> Dataset:
             raise PredictabilityError(f"series {quote(name)} must be one-dimensional, got shape {array.shape}")
         data = pd.Series(array.ravel())
     if data.isna().all():
-        return Dataset([Series(name, np.full(len(data), np.nan))], [])
+        return Dataset([Series(name, np.empty(0))], [])
     table = frame_table(data.to_frame(name or UNNAMED), options)
     return assemble(table, replace(options, values=options.values or (table.columns[-1].name,)))
 

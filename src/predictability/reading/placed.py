@@ -23,13 +23,13 @@ class Placed:
     forecast: FloatArray | None = None
 
 
-def lay_out(placed: Sequence[Placed], notes: list[str], *, padded: bool) -> Dataset:
-    """In a `padded` table, the gaps at either end of a series only fill it up to the others' length."""
+def lay_out(placed: Sequence[Placed], notes: list[str]) -> Dataset:
+    """A series runs from its first value to its last: empty cells around it only fill up the table."""
     if all(one.placement.problem for one in placed):
         raise PredictabilityError(placed[0].placement.problem if placed else "there are no rows of data")
     lengths = {placement: placement.length for placement in {one.placement for one in placed}}
     check_size(len(placed), sum(lengths[one.placement] for one in placed))
-    series = [_series(one, lengths[one.placement], padded) for one in placed]
+    series = [_series(one, lengths[one.placement]) for one in placed]
     series = _named_apart(series)
     trimmed = [s.name for s, one in zip(series, placed, strict=True) if 0 < len(s.values) < lengths[one.placement]]
     gaps = [int(np.isnan(one.values).sum()) for one in series]
@@ -41,11 +41,11 @@ def lay_out(placed: Sequence[Placed], notes: list[str], *, padded: bool) -> Data
     return Dataset(series, notes + _doubts(series))
 
 
-def _series(one: Placed, length: int, padded: bool) -> Series:
+def _series(one: Placed, length: int) -> Series:
     if one.placement.problem:
         return Series(one.name, np.empty(0), None if one.forecast is None else np.empty(0), one.placement.problem)
     seen = one.placement.positions[~np.isnan(one.values)]
-    kept = slice(seen.min(initial=length), seen.max(initial=-1) + 1) if padded else slice(None)
+    kept = slice(seen.min(initial=length), seen.max(initial=-1) + 1)
 
     def on_grid(values: FloatArray) -> FloatArray:
         grid = np.full(length, np.nan)

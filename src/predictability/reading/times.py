@@ -127,7 +127,8 @@ def _numbered(values: FloatArray, is_date: bool) -> Times:
 
 
 def _within(values: FloatArray, low: int, high: int) -> BoolArray:
-    return (values >= low) & (values <= high) & (values % 1 == 0)
+    within: BoolArray = (values >= low) & (values <= high) & (values % 1 == 0)
+    return within
 
 
 def _dates(year: FloatArray, month: FloatArray, day: FloatArray, longest: int = 0) -> FloatArray:

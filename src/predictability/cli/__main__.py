@@ -1,0 +1,3 @@
+from predictability.cli import main
+
+main()
