@@ -16,7 +16,7 @@ __all__ = ["Arima", "Candidate", "Order", "auto_arima", "fit_arima"]
 def fit_arima(train: ArrayLike, *, order: Sequence[int] | None = None, constant: bool | None = None) -> Arima:
     """Fit the model of `order` = (p, d, q), or search for one.
 
-    A given order has a mean at d = 0 and a drift at d = 1, unless `constant` is False.
+    As in R, a given order has a mean at d = 0 and no drift at d = 1, unless `constant` says otherwise.
     """
     if order is not None:
         return fit_order(as_series(train, "train"), check_order(order), constant)

@@ -10,16 +10,11 @@ from functools import cache
 import numpy as np
 
 from predictability.arrays import FloatArray
+from predictability.autocovariance import lagged_products
 from predictability.forecast.arima.estimation import MAX_ORDER, SHORTEST_END
 
-LONGEST_END = 2**15
+_LADDER = [SHORTEST_END << rung for rung in range(10)]
 NOT_CONDENSED = np.empty(0), np.empty((MAX_ORDER + 1, 0))
-
-
-def _lagged_products(y: FloatArray, lags: int) -> FloatArray:
-    size = 1 << (len(y) + lags - 1).bit_length()
-    transform = np.fft.rfft(y, size)
-    return np.fft.irfft(transform.real**2 + transform.imag**2, size)[: lags + 1]
 
 
 @cache
@@ -33,15 +28,15 @@ def condense(y: FloatArray) -> tuple[FloatArray, FloatArray]:
     A spectrum has a column for each of L + 1 frequencies, holding its power and its first five cosines. One more
     column holds the number and the sum of the values left out.
     """
-    ladder = [end for end in (SHORTEST_END << k for k in range(10)) if end <= min(len(y) // 4, LONGEST_END)]
+    ladder = [end for end in _LADDER if 4 * end <= len(y)]
     if len(ladder) < 2:
         return NOT_CONDENSED
-    products, total = _lagged_products(y, ladder[-1]), y.sum()
+    products, total = lagged_products(y, ladder[-1]), y.sum()
     ends, spectra = [], []
     for end in ladder:
         joined = np.concatenate([y[:end], y[-end:]])
         spectrum = _cosines(end).copy()
-        spectrum[0, :-1] = np.fft.hfft(products[: end + 1] - _lagged_products(joined, end))[: end + 1] / end
+        spectrum[0, :-1] = np.fft.hfft(products[: end + 1] - lagged_products(joined, end))[: end + 1] / end
         spectrum[0, [0, end]] /= 2  # every other frequency stands for its negative too
         spectrum[:2, -1] = len(y) - 2 * end, total - joined.sum()
         ends.append(joined)

@@ -129,7 +129,8 @@ def kalman_filter(
         if not steady:
             for j in range(size + 1):
                 row[j] = work[0, j]
-            variance, precision = row[0], 1 / row[0]
+            variance = max(row[0], 1.0)  # only rounding can put it below the noise's
+            precision = 1 / variance
         predicted, value = state[0], y[t] - (level + slope * t)
         if out.shape[1]:
             out[0, t], out[1, t] = predicted + (level + slope * t), variance
@@ -251,7 +252,7 @@ def _middle(spectrum: FloatArray, first: int, end: int, mean: float, work: Float
             for k in range(1, MAX_ORDER + 1):
                 work[6 + side, k] = _dot(weights, spectrum[k, first:last])
         work[6, WIDTH - 1] = 2 * gain * (count * mean - values)
-    return total + shift * gain
+    return float(total + shift * gain)
 
 
 @kernel
@@ -275,6 +276,8 @@ def _score(problem: Problem, point: FloatArray, ceiling: float, work: FloatArray
         for j in range(p):
             scratch[j] = math.tanh(point[j])
         durbin_levinson(scratch[:p], ar, work[6, : p + 1])
+        if not work[6, 0] < 1e11:  # so close to a unit root, the filter's variances are lost in rounding
+            return math.inf
     middle, skipped = 0.0, 0
     if condensed:
         middle = _middle(problem.spectra, first, end, mean, work, len(slope) > 0 and not problem.exact)

@@ -59,7 +59,7 @@ def prepare(train: FloatArray, d: int) -> Sample:
     differences = divided_differences(x, d)
     location, scale = location_and_scale(differences)
     scale = scale or abs(location) or 1.0
-    ratio = float(np.float32(location / scale)) if abs(location) < scale else location / scale
+    ratio = float(np.rint(location / scale * 2.0**32)) / 2.0**32  # on the grid of `snap`
     if len(differences) == len(x) - d:
         y = snap(differences)
         return Sample(train, d, len(y), location, scale, y, 0, 0.0, -ratio, condense(y))
@@ -84,14 +84,14 @@ def conditional_fit(sample: Sample, terms: Terms) -> Estimate:
     return Estimate(point[:p], point[p : p + q], point[-1] if constant else 0.0, loglik, converged)
 
 
-def exact_fit(sample: Sample, terms: Terms, start: Estimate | None, tolerance: float | None = None) -> Estimate:
+def exact_fit(sample: Sample, terms: Terms, start: Estimate | None, tolerance: float = TOLERANCE) -> Estimate:
     """Maximum likelihood from `start`, or from zero coefficients."""
     p, q, constant = terms
     point = np.zeros(p + q + constant)
     if start:
         point[:p], point[p : p + q] = np.arctanh(to_partials(start.ar)), make_invertible(start.ma)
         point[p + q :] = start.mean
-    loglik, converged = _minimise(sample, terms, point, True, tolerance or TOLERANCE)
+    loglik, converged = _minimise(sample, terms, point, True, tolerance)
     ar = from_partials(np.tanh(point[:p]))
     return Estimate(ar, make_invertible(point[p : p + q]), point[-1] if constant else 0.0, loglik, converged)
 
@@ -100,14 +100,16 @@ def criterion(sample: Sample, terms: Terms, estimate: Estimate) -> float:
     return aicc(estimate.loglik, sum(terms) + 1, sample.size)
 
 
+def filter_sample(sample: Sample, terms: Terms, ar: FloatArray, ma: FloatArray, mean: float) -> tuple[float, float]:
+    """The exact likelihood's two sums, in standard units: of squared innovations, and of their log variances."""
+    level = sample.centre + mean * sample.mean_step if terms.constant else sample.zero
+    return kalman_filter(sample.y, to_partials(ar), sample.pending, ma, level, np.empty((2, 0)))[:2]
+
+
 def to_model(sample: Sample, terms: Terms, estimate: Estimate) -> Arima:
     """The estimate in the units of the series."""
-    shift = estimate.mean * sample.mean_step
-    mean = sample.centre + shift if terms.constant else sample.zero
-    squares, _, _ = kalman_filter(
-        sample.y, to_partials(estimate.ar), sample.pending, estimate.ma, mean, np.empty((2, 0))
-    )
+    squares, _ = filter_sample(sample, terms, estimate.ar, estimate.ma, estimate.mean)
     sigma = sample.scale * math.sqrt(squares / max(sample.size - sum(terms), 1))
-    constant = float(sample.location + sample.scale * shift) if terms.constant else None
+    constant = float(sample.location + sample.scale * sample.mean_step * estimate.mean) if terms.constant else None
     order, score = (terms.p, sample.d, terms.q), criterion(sample, terms, estimate)
     return Arima(order, estimate.ar, estimate.ma, constant, sigma, estimate.loglik, score, sample.train.copy())

@@ -31,15 +31,18 @@ def check_order(order: object) -> Order:
 def fit_order(x: FloatArray, order: Order, constant: bool | None = None) -> Arima:
     """The better of the fits from the least-squares solution and from zero. Roots near the unit circle are kept."""
     p, d, q = order
+    if constant not in (None, True, False):
+        raise PredictabilityError(f"constant must be true or false, got {constant!r}")
     if constant and d == 2:
         raise PredictabilityError("a constant needs d of 0 or 1; drop it, or difference less")
-    terms = Terms(p, q, d < 2 if constant is None else bool(constant))
-    needed, count = d + (2 * p + q + terms.constant + 1 if p + q else 1), len(observed(from_first_run(x, d)))
+    terms = Terms(p, q, d == 0 if constant is None else bool(constant))
+    needed, count = d + (sum(terms) + 3 if p + q else 1), len(observed(from_first_run(x, d)))
     if count < needed:
         name = model_name(order, terms.constant)
         raise SeriesTooShort(f"{name} needs {needed} observed values, got {count}; lower the order")
     sample = prepare(x, d)
-    if is_polynomial(x, d) and (terms.constant or (is_polynomial(x, max(d - 1, 0)) and (d or not sample.location))):
+    leaves_zeros = is_polynomial(x, d - 1) if d else not observed(x).any()
+    if leaves_zeros or (terms.constant and is_polynomial(x, d)):
         mean = sample.location if terms.constant else None
         return Arima(order, np.zeros(p), np.zeros(q), mean, 0.0, math.inf, -math.inf, x.copy())
     fits = []

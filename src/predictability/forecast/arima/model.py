@@ -26,6 +26,10 @@ class Candidate(NamedTuple):
     exact: bool  # scored by maximum likelihood, and not by the conditional sum of squares
     rejected: str  # why, or empty
 
+    @property
+    def name(self) -> str:
+        return model_name(self.order, self.constant)
+
 
 def model_name(order: Order, constant: bool) -> str:
     suffix = (" with drift" if order[1] else " with mean") if constant else ""
@@ -84,7 +88,7 @@ class Arima:
 
     def forecast(self, steps: int = 1) -> FloatArray:
         """The expected values of the `steps` values after the training part."""
-        return self._ahead(steps)[0].copy()
+        return np.array(self._ahead(steps)[0])
 
     def forecast_interval(self, steps: int = 1, level: float = 0.95) -> tuple[FloatArray, FloatArray]:
         """Lower and upper limits for each future value, for Gaussian noise and coefficients taken as known."""

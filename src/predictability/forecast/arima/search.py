@@ -100,7 +100,7 @@ def auto_arima(train: ArrayLike) -> Arima:
         raise SeriesTooShort("ARIMA needs at least 1 observed value, got 0")
     d, deterministic = choose_differences(x)
     if deterministic:
-        return fit_order(x, (0, d, 0))
+        return fit_order(x, (0, d, 0), constant=d < 2)
     search, exact = _Search(prepare(x, d)), length <= LONGEST_EXACT
     search.walk(length, exact)
     ranked = sorted(search.scores, key=search.scores.__getitem__)

@@ -1,0 +1,93 @@
+"""A moving average of errors, by iterated regression on lagged errors, with its order chosen by AICc.
+
+The first regression is Hannan and Rissanen's. Each later one regresses the model's own errors on their lags, passed
+through the model's filter. That is the Gauss-Newton step, and converges where the unfiltered regression can cycle.
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from predictability.arrays import FloatArray, location_and_scale, observed, snap, whole_number
+from predictability.errors import SeriesTooShort
+from predictability.forecast.arima.model import aicc
+from predictability.forecast.arima.polynomials import is_invertible, make_invertible
+from predictability.forecast.hannan_rissanen import hannan_rissanen, long_ar_errors
+from predictability.kernels import kernel
+
+LONGEST_SEARCHED = 20
+MAX_ORDER = 100
+_ITERATIONS = 50
+
+
+@dataclass(frozen=True)
+class MovingAverage:
+    coefficients: FloatArray  # of the errors at lags 1, 2, ...
+    mean: float
+
+    @property
+    def order(self) -> int:
+        return len(self.coefficients)
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {"order": self.order}
+
+    def one_step(self, x: FloatArray, start: int) -> FloatArray:
+        return self.mean + _filter(x - self.mean, self.coefficients)[0][start:]
+
+
+@kernel
+def _filter(z: FloatArray, coefficients: FloatArray) -> tuple[FloatArray, FloatArray]:
+    """The forecast and the error of each value. Errors in gaps and before the start are 0."""
+    forecasts, errors = np.zeros(len(z)), np.zeros(len(z))
+    for t in range(len(z)):
+        forecast = 0.0
+        for lag in range(min(len(coefficients), t), 0, -1):
+            forecast += coefficients[lag - 1] * errors[t - lag]
+        forecasts[t], errors[t] = forecast, 0.0 if np.isnan(z[t]) else z[t] - forecast
+    return forecasts, errors
+
+
+def _regression_step(errors: FloatArray, coefficients: FloatArray) -> FloatArray:
+    filtered, lags = _filter(errors, coefficients)[1], np.arange(len(coefficients))
+    products = np.array([filtered[lag:] @ filtered[: len(errors) - lag] for lag in lags])
+    with_errors = np.array([errors[lag:] @ filtered[:-lag] for lag in lags + 1])
+    return np.asarray(np.linalg.lstsq(products[np.abs(lags[:, None] - lags)], with_errors)[0], dtype=np.float64)
+
+
+def _iterate(z: FloatArray, order: int, first_errors: FloatArray) -> tuple[FloatArray, float]:
+    """Invertible coefficients, and their sum of squared errors."""
+    try:
+        coefficients = make_invertible(hannan_rissanen(z, 0, order, first_errors)[1])
+    except SeriesTooShort:
+        coefficients = np.zeros(order)
+    errors = _filter(z, coefficients)[1]
+    squares = float(errors @ errors)
+    for _ in range(_ITERATIONS if order else 0):
+        step, before = _regression_step(errors, coefficients), squares
+        for trial in (coefficients + step / 2**halvings for halvings in range(12)):
+            if is_invertible(trial) and (trial_errors := _filter(z, trial)[1]) @ trial_errors < squares:
+                coefficients, errors, squares = trial, trial_errors, float(trial_errors @ trial_errors)
+                break
+        if squares > before * (1 - 1e-7):
+            break
+    return coefficients, squares
+
+
+def fit_ma(train: FloatArray, *, order: int | None = None) -> MovingAverage:
+    """Without `order`, every order up to a tenth of the observed values, and at most 20, is tried."""
+    count = len(observed(train))
+    needed = 1 if order is None else 2 * whole_number("order", order, 0, MAX_ORDER) + 2
+    if count < needed:
+        raise SeriesTooShort(f"the moving average needs {needed} observed values, got {count}; lower its order")
+    orders = range(min(count // 10, LONGEST_SEARCHED) + 1) if order is None else range(order, order + 1)
+    mean, scale = location_and_scale(train)
+    if not scale:
+        return MovingAverage(np.zeros(orders[0]), mean)
+    z = snap(train)
+    first_errors = long_ar_errors(z, 2 * orders[-1])
+    fits = [_iterate(z, q, first_errors) for q in orders]
+    best, _ = min(fits, key=lambda fit: aicc(-count / 2 * math.log(fit[1]), len(fit[0]) + 2, count))
+    return MovingAverage(best, mean)
