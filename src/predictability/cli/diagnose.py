@@ -1,0 +1,87 @@
+"""`predictability diagnose`"""
+
+import re
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from predictability.cli import options
+from predictability.cli.output import check_outputs, compilation_notice, say, wrapped
+from predictability.errors import PredictabilityError
+from predictability.writing import write_atomically
+
+if TYPE_CHECKING:
+    from predictability.reading import Dataset, Series
+
+
+def diagnose(
+    file: options.File,
+    values: options.Values = None,
+    time: options.Time = None,
+    id: options.Id = None,
+    series: Annotated[
+        str | None, Option("--series", metavar="NAME", help="The series to diagnose, if the file has several.")
+    ] = None,
+    order: Annotated[
+        str | None, Option("--order", metavar="P,D,Q", help="Fit this model; by default the search chooses.")
+    ] = None,
+    constant: Annotated[
+        bool | None,
+        Option("--constant/--no-constant", help="With --order: a mean or a drift. By default only at d = 0."),
+    ] = None,
+    log: Annotated[bool, Option("--log", help="Model the logarithm of the series.")] = False,
+    steps: Annotated[int, Option(metavar="N", help="How far ahead to forecast.")] = 10,
+    level: Annotated[float, Option(metavar="F", help="Share of outcomes that an interval should hold.")] = 0.95,
+    report: options.Report = None,
+    no_time: options.NoTime = False,
+    series_in: options.SeriesIn = None,
+    decimal: options.Decimal = None,
+    dayfirst: options.Dayfirst = None,
+    missing: options.Missing = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    header_row: options.HeaderRow = None,
+    keep_blank_lines: options.KeepBlankLines = False,
+) -> None:
+    """Choose an ARIMA model for one series in FILE, show why, and check whether it is enough.
+
+    The steps are those of Box and Jenkins: stationarity, identification, fitting, checking and a forecast.
+    """
+    arguments = dict(locals())
+    given = None if order is None else _parse_order(order)
+    check_outputs(file, {"--report": report})
+    chosen = _choose(options.read_input(file, arguments), series)
+
+    from predictability.diagnosis import diagnose as diagnose_series
+    from predictability.report.diagnosis_words import heading, summary
+
+    try:
+        with compilation_notice():
+            diagnosis = diagnose_series(chosen.values, given, constant=constant, log=log, steps=steps, level=level)
+    except PredictabilityError as error:
+        raise PredictabilityError(re.sub(r"^(?=(constant|level|log|steps) )", "--", str(error))) from None
+    if report:  # first, as a reader of standard output may close it early
+        from predictability.report.diagnosis import diagnosis_page
+
+        write_atomically(report, diagnosis_page(diagnosis, chosen.name))
+        say(f"Wrote {report}")
+    for line in (f"{chosen.name}: {heading(diagnosis)}.", *summary(diagnosis)):
+        print(wrapped(line))
+
+
+def _parse_order(text: str) -> list[int]:
+    if not (match := re.fullmatch(r"\(?(\d{1,9}),(\d{1,9}),(\d{1,9})\)?", text.replace(" ", ""))):
+        raise PredictabilityError(f"--order must be three whole numbers P,D,Q, such as 1,1,1; got {text!r}")
+    return [int(number) for number in match.groups()]
+
+
+def _choose(dataset: "Dataset", name: str | None) -> "Series":
+    matches = [series for series in dataset.series if name in (None, series.name)]
+    if len(matches) != 1:
+        names = ", ".join(series.name for series in dataset.series[:8]) + ", ..." * (len(dataset.series) > 8)
+        trouble = "diagnose takes one series" if name is None else f"no series is named {name!r}"
+        raise PredictabilityError(f"{trouble}; choose with --value or --series from: {names}")
+    if matches[0].problem:
+        raise PredictabilityError(f"{matches[0].name}: {matches[0].problem}")
+    return matches[0]

@@ -1,0 +1,57 @@
+"""Step 4: are the residuals uncorrelated, and are they also without pattern?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from predictability.arrays import FloatArray, observed, snap
+from predictability.diagnosis.correlation import Correlogram, LjungBox, correlogram, ljung_box
+from predictability.entropy import ShuffleTest, shuffle_test
+from predictability.errors import SeriesTooShort
+from predictability.forecast.arima import Arima
+
+LEVEL = 0.05
+LJUNG_BOX_LAG = 24  # reaches a yearly cycle in months and a daily one in hours
+_PATTERN_LEVEL = 0.025  # the least p-value that 39 shuffles can give
+_PATTERN_MARGIN = 0.005  # a long series makes differences in WPE significant that are too small to matter
+
+
+@dataclass(frozen=True, eq=False)
+class Checks:
+    residuals: FloatArray
+    correlogram: Correlogram
+    ljung_box: LjungBox
+    entropy: ShuffleTest | None  # None if every word touches a gap
+
+    @property
+    def correlated(self) -> bool:
+        return self.ljung_box.p_value < LEVEL
+
+    @property
+    def patterned(self) -> bool:
+        """Whether the residuals' WPE lies clearly below that of shuffled copies."""
+        test = self.entropy
+        return test is not None and test.p_value <= _PATTERN_LEVEL and test.wpe < test.wpe_noise - _PATTERN_MARGIN
+
+
+def _without_ties(residuals: FloatArray, x: FloatArray, rng: np.random.Generator) -> FloatArray:
+    """Blur by the resolution of `x`. In counts, the model's own terms would break ties in a regular pattern."""
+    resolution = np.diff(np.unique(observed(x))).min()
+    return residuals + resolution * rng.uniform(-0.5, 0.5, len(residuals))
+
+
+def check(model: Arima) -> Checks | None:
+    """None if the residuals do not vary."""
+    residuals, (p, _, q) = model.residuals(), model.order
+    values = observed(residuals)
+    if not model.sigma or np.ptp(values) <= 1e-9 * model.sigma:
+        return None
+    lag = min(max(min(LJUNG_BOX_LAG, len(values) // 5), p + q + 3), len(values) - 1)
+    rng = np.random.default_rng(0)
+    try:
+        entropy = shuffle_test(snap(_without_ties(residuals, model.train, rng)), rng=rng)
+    except SeriesTooShort:
+        entropy = None
+    shown = correlogram(residuals)
+    shown = shown if len(shown.acf) >= lag else correlogram(residuals, lag)
+    return Checks(residuals, shown, ljung_box(residuals, lag, p + q), entropy)

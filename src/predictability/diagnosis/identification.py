@@ -1,0 +1,54 @@
+"""Step 2: what the correlations of the differenced series say about p and q."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import chdtrc
+
+from predictability.arrays import FloatArray, observed, standardise
+from predictability.diagnosis.correlation import Z_95, Correlogram, correlogram
+from predictability.forecast.arima.estimation import MAX_ORDER
+
+SCATTER_LAGS = 4
+
+
+@dataclass(frozen=True)
+class Identification:
+    correlogram: Correlogram
+    pearson: tuple[float, ...]  # of each value with the one 1, 2, ... steps before
+    p: int | None  # the lag after which the PACF cuts off, as that of AR(p) does; None if it tails off
+    q: int | None  # the same for the ACF and MA(q)
+
+
+def lagged_pairs(x: FloatArray, lag: int) -> tuple[FloatArray, FloatArray]:
+    """The earlier and the later value of each observed pair."""
+    earlier, later = x[:-lag], x[lag:]
+    both = ~(np.isnan(earlier) | np.isnan(later))
+    return earlier[both], later[both]
+
+
+def _pearson(earlier: FloatArray, later: FloatArray) -> float:
+    if len(earlier) < 3 or not (np.ptp(earlier) and np.ptp(later)):
+        return math.nan
+    return float(np.mean(standardise(earlier) * standardise(later)))
+
+
+def _cut_off(scores_beyond: Callable[[int], FloatArray]) -> int | None:
+    """The first order whose next lag lies inside its band, and whose later lags together do not stand out at 1%."""
+    for order in range(MAX_ORDER + 1):
+        scores = observed(scores_beyond(order))
+        if len(scores) and abs(scores[0]) < Z_95 and chdtrc(len(scores), scores @ scores) > 0.01:
+            return order
+    return None
+
+
+def identify(differenced: FloatArray) -> Identification:
+    found = correlogram(differenced)
+    error = found.band / Z_95
+    p = _cut_off(lambda order: (found.pacf / error)[order:])
+    # Bartlett's formula: the autocorrelations of MA(q) widen the errors of those beyond q.
+    q = _cut_off(lambda order: (found.acf / error)[order:] / math.sqrt(1 + 2 * np.nansum(found.acf[:order] ** 2)))
+    pearson = tuple(_pearson(*lagged_pairs(differenced, lag)) for lag in range(1, SCATTER_LAGS + 1))
+    return Identification(found, pearson, p, q)
