@@ -1,0 +1,54 @@
+"""The test for periodic and quasi-periodic motion: the distant past still foretells the series."""
+
+import numpy as np
+
+from predictability.arrays import FloatArray, spread_evenly
+from predictability.embedding import complete_times, delay_vectors
+
+_TAPS = 16  # enough for eight unrelated frequencies
+_MIN_CROSSINGS = 8
+
+
+def long_range_error(z: FloatArray) -> tuple[int, float]:
+    """A lag of a quarter to a half of the series, and the relative RMS error of a linear forecast across it.
+
+    The forecast starts from the best repeat at such a lag. It is fitted on the earlier half of its targets and scored
+    on the later. The error is 1 where it cannot be measured, or where the series has too few cycles for it to count.
+    """
+    lag = _best_repeat(z)
+    taps = min(_TAPS, len(z) // 30)
+    error = 1.0
+    for lags in (np.array([lag]), lag + np.arange(taps), lag + np.arange(taps) * max(_quarter_cycle(z) // 2, 2)):
+        times = spread_evenly(complete_times(z, [0, *lags]), 1000)
+        if len(times) < 8 * len(lags) + 16:
+            continue
+        past, target, half = delay_vectors(z, lags, times), z[times], len(times) // 2
+        moments = np.einsum("ti,tj->ij", past[:half], past[:half]) + 1e-9 * half * np.eye(len(lags))
+        weights = np.linalg.solve(moments, np.einsum("ti,t->i", past[:half], target[:half]))
+        residuals = target[half:] - np.einsum("ti,i->t", past[half:], weights)
+        if spread := target[half:].std():
+            error = min(error, float(np.sqrt(np.mean(residuals**2)) / spread))
+    return lag, error if _crossings(z) >= _MIN_CROSSINGS else 1.0
+
+
+def _crossings(z: FloatArray) -> int:
+    """Passages from one side of the mean to the other, not counting jitter around it."""
+    sides = z[np.abs(z) > min(0.3, np.nanmax(z) / 2, -np.nanmin(z) / 2)] > 0
+    return int(np.count_nonzero(sides[1:] != sides[:-1]))
+
+
+def _quarter_cycle(z: FloatArray) -> int:
+    return len(z) // (2 * _crossings(z) + 2)
+
+
+def _best_repeat(z: FloatArray) -> int:
+    """The lag with the least mean squared difference between observed values."""
+    known, filled = ~np.isnan(z), np.nan_to_num(z)
+    size = 1 << (3 * len(z) // 2).bit_length()
+    mask, first, second = np.fft.rfft([known, filled, filled**2], size)
+    lags = slice(len(z) // 4, len(z) // 2 + 1)
+    pairs, squares = np.fft.irfft([np.abs(mask) ** 2, 2 * (second * mask.conj()).real - 2 * np.abs(first) ** 2])[
+        :, lags
+    ]
+    mean_squares = np.where(pairs > pairs.max() / 4, squares / np.maximum(pairs, 1), np.inf)
+    return len(z) // 4 + int(np.argmin(mean_squares.round(9)))
