@@ -15,12 +15,13 @@ from predictability.reading.numbers import read_numbers
 from predictability.reading.options import Options
 from predictability.reading.placed import Placed, lay_out
 from predictability.reading.roles import time_columns, value_columns
-from predictability.reading.sideways import place_sideways, runs_sideways
+from predictability.reading.sideways import place_sideways, runs_sideways, stack_months
 from predictability.reading.table import Column, Table, counted, listing
 from predictability.reading.times import read_times
 
 
 def assemble(table: Table, options: Options) -> Dataset:
+    table = stack_months(table, options)
     notes = list(table.notes)
     if runs_sideways(table, options):
         return lay_out(place_sideways(table, options, notes), notes)

@@ -82,8 +82,9 @@ class Kind(Enum):
         return self not in (Kind.GAP, Kind.TEXT)
 
 
-@lru_cache(maxsize=4096)
 def kind_of(cell: str) -> Kind:
+    if cell.removeprefix("-").replace(".", "", 1).isdecimal():  # the common case, without a pattern
+        return Kind.NUMBER
     text = cell.strip(PADDING).lower()
     if text in GAPS:
         return Kind.GAP
@@ -104,10 +105,14 @@ def usual_kind(cells: Iterable[str], missing: Iterable[str] = ()) -> Kind:
 
 def flags(condition: pa.Array) -> BoolArray:
     """An Arrow condition as a NumPy mask, false where it is null."""
-    mask: BoolArray = condition.fill_null(False).to_numpy(zero_copy_only=False)
+    mask: BoolArray = (condition.fill_null(False) if condition.null_count else condition).to_numpy(zero_copy_only=False)
     return mask
 
 
-def is_gap(text: pa.Array, missing: Iterable[str] = ()) -> BoolArray:
-    spellings = pa.array([*GAPS, *(spelling.lower() for spelling in missing)], text.type)
-    return flags(pc.is_in(pc.utf8_lower(text), spellings))
+@lru_cache(maxsize=8)
+def _gap_spellings(missing: tuple[str, ...]) -> pa.Array:
+    return pa.array([*GAPS, *(spelling.lower() for spelling in missing)], pa.large_string())
+
+
+def is_gap(text: pa.Array, missing: tuple[str, ...]) -> BoolArray:
+    return flags(pc.is_in(pc.utf8_lower(text), _gap_spellings(missing)))

@@ -29,7 +29,7 @@ def split_text(text: str, options: Options) -> Rows:
     separator = options.separator or (declared[1] if declared else None) or _choose_separator(_sample(text), options)
     # Only the lines up to the last quotation mark need a CSV parser. The rest are split ten times as fast.
     cut = (text.find("\n", text.rfind('"')) + 1 or len(text)) if '"' in text else 0
-    lists, starts = _split_quoted(text[:cut], separator)
+    lists, starts = _split_quoted(text[:cut], separator) if cut else ([], [])
     lines = pc.split_pattern(pa.array([text], TEXT), "\n").flatten()
     parsed = len(lines) if cut == len(text) else text.count("\n", 0, cut)
     if separator == " ":
@@ -42,10 +42,10 @@ def split_text(text: str, options: Options) -> Rows:
 
 
 def _split_quoted(text: str, separator: str) -> tuple[list[pa.Array], list[int]]:
-    lines = io.StringIO(text)
+    lines = io.StringIO(text.removesuffix("\n") + "\n\n")  # the blank line comes out alone if all quotes are closed
     source = (line.replace("\t", " ").strip(" \n") for line in lines) if separator == " " else lines
     reader = csv.reader(source, delimiter=separator, skipinitialspace=True)
-    batches, numbers, batch, start = [], [], [], 1
+    batches, numbers, batch, start = [], [], list[list[str]](), 1
     try:
         for row in reader:
             # A forgotten quotation mark swallows the rows after it.
@@ -55,12 +55,15 @@ def _split_quoted(text: str, separator: str) -> tuple[list[pa.Array], list[int]]
                 for line in cell.split("\n")[1:]
             ):
                 raise csv.Error
-            batch.append(row)
-            numbers.append(start)
-            start = reader.line_num + 1
             if len(batch) == _BATCH:
                 batches.append(pa.array(batch, ROW))
                 batch = []
+            batch.append(row)
+            numbers.append(start)
+            start = reader.line_num + 1
+        start = numbers.pop()
+        if batch.pop():
+            raise csv.Error
     except csv.Error:
         raise PredictabilityError(f'row {start} opens a quotation mark (") that is not closed; correct it') from None
     return [*batches, pa.array(batch, ROW)], numbers

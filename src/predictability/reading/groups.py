@@ -22,8 +22,12 @@ def id_columns(free: Sequence[Column], table: Table, options: Options, times: Fl
     numeric = [column for column in free if column.kind is Kind.NUMBER]
     spare = numeric if len(numeric) > 1 or options.values else []
     labels = [column for column in free if column.kind is Kind.TEXT or (column.kind is Kind.GAP and _is_named(column))]
-    named = [column for column in free if column in labels + spare and _is_named(column)]
-    named = [c for c in named if c not in spare or c.key in SERIES_NAMES or is_whole(numbers_in(c, table, options))]
+    named = [column for column in labels + spare if _is_named(column)]
+    named = [
+        c
+        for c in named
+        if c.kind is not Kind.NUMBER or c.key in SERIES_NAMES or is_whole(numbers_in(c, table, options))
+    ]
     named.sort(key=lambda column: (column.key != "uniqueid", column.key not in SERIES_NAMES))
     named = [column for column in named if any(column.labels[1]) and len(column.labels[1]) < len(table)]
     labels = [column for column in labels if column not in named and column.kind is Kind.TEXT and _groups_rows(column)]
@@ -34,8 +38,9 @@ def id_columns(free: Sequence[Column], table: Table, options: Options, times: Fl
     timed = np.flatnonzero(~np.isnan(times))
     moments = pd.factorize(times[timed])[0]
     repeats = len(timed) - (moments.max(initial=-1) + 1)
+    plain = [column for column in named if column.key in SERIES_NAMES and _groups_rows(column)][:1]
     if not repeats:
-        return [column for column in named if column.key in SERIES_NAMES and _groups_rows(column)][:1]
+        return plain
     # A slip in a wide sheet repeats a few times. A long table repeats many.
     if repeats < 0.2 * len(timed):
         named, labels, spare = [c for c in named if names_an_id(c.name, c.key)], [], []
@@ -49,7 +54,7 @@ def id_columns(free: Sequence[Column], table: Table, options: Options, times: Fl
         if left[index] <= 0.01 * len(timed) and (not left[index] or choice[0] in named):
             return choice
     best = min(left, key=left.__getitem__, default=None)
-    return choices[best] if best is not None and left[best] < repeats / 2 else []
+    return choices[best] if best is not None and left[best] < repeats / 2 else plain
 
 
 def _is_named(column: Column) -> bool:

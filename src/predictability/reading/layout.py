@@ -16,6 +16,7 @@ from predictability.reading.rows import Rows
 from predictability.reading.table import Table, counted, label, listing, make_columns, quote
 
 _MARGIN = 200  # rows at either end that may be something other than data
+_CAPTION = re.compile(r":(\s|$)")  # as in "Source: ..."
 
 
 def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Table:
@@ -47,8 +48,9 @@ def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Tabl
     if len(skipped := skipped[skipped != header]):
         shown = [f"row {rows.numbers[at]} ({quote(' '.join(filter(None, rows.row(at))))})" for at in skipped[:4]]
         notes.append(f"Skipped as not data: {listing([*shown, *skipped[4:]], 4)}.")
-    width = max(len(names), shape.width)
-    notes += _check_lengths(rows, body, width, int(rows.lengths[header]) if header is not None and names else width)
+    width = shape.width if header is None or rows.separator == " " else max(len(names), int(rows.lengths[header]))
+    width = max(width, len(names))
+    notes += _check_lengths(rows, body, width, min(width, len(names) or width))
     names = [label(name) for name in names] + [""] * (width - len(names))
     arrays = [rows.column(index, body) for index in range(width)]
     columns = make_columns(names, arrays, rows.numbers[body], options.missing)
@@ -67,6 +69,7 @@ def _shape(rows: Rows, content: IntArray, options: Options) -> Shape:
         digits = np.flatnonzero(flags(pc.match_substring_regex(rows.cells, r"^\W?\d")))[:most]
         found = np.intersect1d(np.searchsorted(rows.starts, digits, side="right") - 1, content)
         sample = [rows.row(position) for position in found]
+    sample = [row for row in sample if not (TOTAL.fullmatch(row[0]) or _CAPTION.search(row[0]))] or sample
     sample = sample[len(sample) // 4 :]
     kinds = [usual_kind(cells, options.missing) for cells in zip_longest(*sample, fillvalue="")]
     widest = np.sort(rows.lengths[content])[len(content) // 2]
@@ -91,9 +94,9 @@ def _is_footer(row: list[str], above: list[str], shape: Shape, spaced: bool) -> 
     leads = not any(row[:index])
     if TOTAL.fullmatch(first) and not any(kind_of(cell) is Kind.DATE for cell in row):
         return leads and (index in shape.data or first not in above)  # a long table may have a series named Total
-    if not leads:
+    if not leads or (shape.count(row)[1] and not shape.count(row)[0]):
         return False
-    if first.endswith(":") or (spaced and len(words) > 1 and len(row) != shape.width):
+    if _CAPTION.search(first) or (spaced and len(words) > 1 and len(row) != shape.width):
         return True
     if len(shape.kinds) == 1 and re.fullmatch(r"\S*\s?\S*\d\S*\s?\S*", first) and ":" not in first:
         return False  # a mistyped last value
@@ -102,7 +105,7 @@ def _is_footer(row: list[str], above: list[str], shape: Shape, spaced: bool) -> 
 
 def _check_lengths(rows: Rows, body: IntArray, width: int, expected: int) -> list[str]:
     lengths = rows.lengths[body]
-    short = body[(lengths < min(width, expected)) & (rows.widths[body] > 0)]
+    short = body[(lengths < expected) & (rows.widths[body] > 0)]
     uneven = np.concatenate([body[rows.widths[body] > width], short if rows.separator == " " else short[:0]])
     if len(uneven):
         at = uneven.min()

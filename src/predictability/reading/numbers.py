@@ -14,7 +14,7 @@ from predictability.reading.cells import CURRENCY, Kind, flags, kind_of
 from predictability.reading.table import Column, Table
 
 _OTHER = {".": ",", ",": "."}
-_HEAD = 200  # cells that are tried with the other decimal mark before the whole column is
+_HEAD = 200  # cells that are tried before the whole column is
 _SPELLINGS = (
     ("[\u2212\u2013]", "-"),
     (rf"^([-+(]?){CURRENCY} ?| ?{CURRENCY}$", r"\1"),
@@ -59,6 +59,8 @@ def _respelled(text: pa.Array, gaps: BoolArray) -> pa.Array:
 def _read(text: pa.Array, gaps: BoolArray, mark: str) -> _Reading:
     try:
         if mark == ".":
+            if len(text) > _HEAD:  # a cast that fails in every cell is slow
+                _floats(text[:_HEAD], gaps[:_HEAD])
             return _Reading(_floats(text, gaps), np.zeros(len(text), dtype=bool))
     except pa.ArrowInvalid:
         pass
@@ -69,6 +71,11 @@ def _read(text: pa.Array, gaps: BoolArray, mark: str) -> _Reading:
     return _Reading(_floats(pc.replace_substring(text, ",", "."), gaps | bad), bad)
 
 
+def _rules_out_the_other(text: pa.Array, mark: str) -> bool:
+    """Whether a cell has `mark` where it cannot separate thousands."""
+    return bool(re.search(rf"\d[{mark}](\d\d?|\d{{4,}})(?![\d.,])", "\n".join(text.to_pylist())))
+
+
 def _readings(column: Column, decimal: str | None) -> dict[str, FloatArray]:
     """The values under each decimal mark that fits every cell. The key is '' if the mark makes no difference."""
     if not column.is_text:
@@ -77,19 +84,17 @@ def _readings(column: Column, decimal: str | None) -> dict[str, FloatArray]:
         if column.kind is Kind.GAP:
             return {"": np.full(len(column.data), np.nan)}
         return {"": np.array(column.data.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False))}
-    first = _read(column.data, column.gaps, decimal or ".")
-    tried = {decimal or ".": first}
-    if decimal is None:
-        if not first.bad.any():
-            marked = np.flatnonzero(flags(pc.match_substring_regex(column.data, "[.,]")) & ~column.gaps)[:_HEAD]
-            if not len(marked):
-                return {"": first.values}
-            if any(not re.search(r"[.,]\d{3}(\D|$)", cell) for cell in column.data.take(marked).to_pylist()):
-                return {".": first.values}
-        tried[","] = _read(column.data, column.gaps, ",")
+    tried = {}
+    for mark in decimal or (",." if "," in "".join(column.data[:10].to_pylist()) else ".,"):
+        tried[mark] = _read(column.data, column.gaps, mark)
+        if decimal is None and not tried[mark].bad.any():
+            if _rules_out_the_other(column.data[:10], mark) or _rules_out_the_other(column.data[:_HEAD], mark):
+                break
+            if not flags(pc.match_substring_regex(column.data, "[.,]"))[~column.gaps].any():
+                return {"": tried[mark].values}
     if fitting := {mark: reading.values for mark, reading in tried.items() if not reading.bad.any()}:
         return fitting
-    mark = min(tried, key=lambda mark: tried[mark].bad.sum())
+    mark = min(sorted(tried, reverse=True), key=lambda mark: tried[mark].bad.sum())
     index = int(tried[mark].bad.argmax())
     if kind_of(column.cell(index)) is Kind.NUMBER:
         raise column.fault(index, f"is not written like the column's other numbers (decimal mark '{mark}'); correct it")

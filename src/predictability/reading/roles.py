@@ -69,7 +69,16 @@ def time_columns(free: Sequence[Column], table: Table, options: Options) -> list
     for column in [*(column for column in table.index if column in numeric), *numeric[:1]]:
         if not column.gaps.any() and _counts(numbers_in(column, table, options)):
             return [column]
-    return []
+    return [column for column in numeric[:2] if _restarts(column, table, options)][:1]
+
+
+def _restarts(column: Column, table: Table, options: Options) -> bool:
+    """Whether a column counts anew exactly where one of the first columns changes, as time does in a long table."""
+    numbers = numbers_in(column, table, options)
+    if len(numbers) < len(table) or not (back := np.diff(numbers) <= 0).any() or back.mean() > 0.3:
+        return False
+    others = [other for other in table.columns[:3] if other is not column and len(table.columns) > 2]
+    return _counts(np.unique(numbers)) and any(((np.diff(other.labels[0]) != 0) == back).all() for other in others)
 
 
 def _counts(numbers: FloatArray) -> bool:
@@ -88,12 +97,11 @@ def is_bookkeeping(column: Column, table: Table, options: Options) -> bool:
         return True
     if column.key in BOOKKEEPING_NAMES | GROUP_NAMES:
         return is_whole(numbers_in(column, table, options))
-    if column.key in TIME_NAMES or (not column.named and column is table.columns[0]):
+    if column.key in TIME_NAMES and column.name != "T":  # T beside another time is a temperature
         numbers = numbers_in(column, table, options)
-        return _counts(numbers) or (
-            column.named and len(numbers) > 2 and _counts(np.unique(numbers)) and column.name != "T"
-        )
-    return False
+        return options.no_time or (len(numbers) > 3 and _counts(np.unique(numbers)))
+    is_first = not column.named and column is table.columns[0]
+    return is_first and not options.no_time and _counts(numbers_in(column, table, options))
 
 
 def value_columns(free: Sequence[Column], table: Table, options: Options, time: Sequence[Column]) -> list[Column]:

@@ -31,7 +31,7 @@ def sheet_table(content: bytes, options: Options) -> Table:
         names = _sheet_names(workbook, options.sheet)
         tables, errors = {}, []
         for name in names:
-            cells = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            cells = _cells(workbook, name, has_merges=b"opendocument" not in content[:200])
             if sum(any(_is_data(cell) for cell in row) for row in cells[:1000]) < _NOTES_ROWS and len(names) > 1:
                 try:
                     tables[name] = _table(cells, options)
@@ -81,6 +81,17 @@ def _sheet_names(workbook: CalamineWorkbook, wanted: str | None) -> list[str]:
             f"--sheet: there is no {quote(wanted)}; the sheets are {listing([*map(quote, names)])}"
         )
     return matches[:1]
+
+
+def _cells(workbook: CalamineWorkbook, name: str, has_merges: bool) -> Sequence[Sequence[object]]:
+    """A cell merged down a column, such as a year or a site, holds for each of its rows."""
+    sheet = workbook.get_sheet_by_name(name, load_merged_cells=has_merges)
+    cells = sheet.to_python(skip_empty_area=False)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges if has_merges else ():
+        if left == right and top < len(cells) and left < len(cells[top]):
+            for row in cells[top + 1 : bottom + 1]:
+                row[left] = cells[top][left]
+    return cells
 
 
 def _is_data(cell: object) -> bool:

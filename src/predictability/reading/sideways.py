@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pyarrow as pa
@@ -26,6 +27,22 @@ def _is_dated(column: Column) -> bool:
 def _month_columns(table: Table) -> list[Column]:
     months = [column for column in table.columns if column.key in MONTHS]
     return months if len(months) >= 6 else []
+
+
+def stack_months(table: Table, options: Options) -> Table:
+    """A table with a row for each year and a column for each month, as a long table. Any other is left alone."""
+    months = _month_columns(table)
+    years = [column for column in table.columns if CALENDAR_PARTS.get(column.key) == "year"]
+    if not months or not years or options.series_in or options.values or options.time:
+        return table
+    row = np.repeat(np.arange(len(table)), len(months))
+    kept = [c for c in table.columns if c.kind is Kind.TEXT or (c not in months and is_bookkeeping(c, table, options))]
+    columns = [replace(column, data=column.data.take(row), rows=column.rows[row]) for column in kept]
+    numbers = pa.array(np.tile([MONTHS[column.key] for column in months], len(table)))
+    values = pa.array(np.column_stack(read_numbers(months, table, options.decimal)).ravel())
+    columns += [Column("month", numbers, years[0].rows[row]), Column("value", values, years[0].rows[row])]
+    note = f"Columns {months[0]} to {months[-1]} are read in turn, year by year; --series-in columns keeps them apart."
+    return replace(table, columns=columns, notes=[*table.notes, note], index=())
 
 
 def runs_sideways(table: Table, options: Options) -> bool:
@@ -69,20 +86,15 @@ def place_sideways(table: Table, options: Options, notes: list[str]) -> list[Pla
     if not steps:
         raise PredictabilityError(f"there is no column of numbers among {listing(table.columns)}")
     matrix = np.column_stack(read_numbers(steps, table, options.decimal))
-    others = [column for column in table.columns if column not in set(steps)]
-    year = next((column for column in others if CALENDAR_PARTS.get(column.key) == "year"), None)
-    if year and steps[0].key in MONTHS:
-        raise PredictabilityError(
-            "each row is a year and each column a month; stack them into columns year, month and value, "
-            "or pass --series-in columns to assess each month across the years"
-        )
+    used = set(steps)
+    others = [column for column in table.columns if column not in used]
     ids = ids or _naming_columns(others, table, options)
     notes.append(f"One series a row, from column {steps[0]} to {steps[-1]}." + (f" Names: {listing(ids)}." * bool(ids)))
     if left := [column for column in others if column not in ids]:
         notes.append(f"Left out: {listing(left)}.")
     placement = Placement(np.arange(len(steps)))
     if steps == dated and not options.no_time:
-        positions = np.array([position for position, c in enumerate(table.columns, start=1) if c in set(steps)])
+        positions = np.array([position for position, c in enumerate(table.columns, start=1) if c in used])
         header = Column("header", pa.array([column.name.split(" (column ")[0] for column in steps], TEXT), positions)
         timeline = Timeline(read_times([header], table, options, notes), [header], "remove one", "column")
         [placement] = timeline.place([np.arange(len(steps))])

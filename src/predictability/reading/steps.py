@@ -63,7 +63,11 @@ def infer_step(times: Times) -> Step | None:
     """The step of at least two sorted, distinct times. It has to occur in a tenth of their distances or more."""
     for step in _candidates(times):
         strides = step.strides(times) if step.size > 0 else None
-        if strides is not None and (strides == 1).sum() >= (0.5 if step.loose else 0.1) * len(strides):
+        if (
+            strides is not None
+            and (strides == 1).mean() >= (0.5 if step.loose else 0.1)
+            and np.sort(strides)[(len(strides) - 1) // 2] <= 10
+        ):
             return step
     return None
 

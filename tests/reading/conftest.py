@@ -1,0 +1,21 @@
+import pytest
+
+from predictability.reading import read_dataset
+
+
+@pytest.fixture
+def read(tmp_path):
+    """Read text or bytes as a file."""
+
+    def read(content, name="data.csv", **options):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return read_dataset(path, **options)
+
+    return read
+
+
+@pytest.fixture
+def plain():
+    """A dataset as {name: values}, with None for a gap, so that it can be compared exactly."""
+    return lambda dataset: {one.name: [None if x != x else x for x in one.values.tolist()] for one in dataset.series}
