@@ -66,6 +66,11 @@ def test_names_that_look_alike_are_one_series(read, plain):
     assert plain(read("id,t,x\nS\u00fcd a,1,1\n Su\u0308d\u00a0a ,2,2\n")) == {"Süd a": [1, 2]}
 
 
+def test_a_slip_in_a_name_joins_its_series_unless_the_times_clash(read, plain):
+    assert plain(read("id,t,x\nowl,1,1\nOwl,2,2\nowl,3,3\nowl.,4,4\nowl,5,5\nowl,6,6\n")) == {"owl": [1, 2, 3, 4, 5, 6]}
+    assert plain(read("id,t,x\na,1,1\na,2,2\nA,1,3\nA,2,4\n")) == {"A": [3, 4], "a": [1, 2]}
+
+
 def test_the_forecast_keeps_to_its_values(read):
     text = "unique_id,ds,y,forecast\na,4,40,41\na,1,10,\na,2,20,21\na,5,,51\n"
     [series] = read(text, forecast="Forecast").series
@@ -105,6 +110,8 @@ def test_the_forecast_keeps_to_its_values(read):
         ("species,Jan,Feb,Mar,Apr,May,Jun\nowl,1,2,3,4,5,7\n", {}, {"owl": [1, 2, 3, 4, 5, 7]}),
         ("species,2001,2002,2004\nowl,1,2,3\nowl,4,5,6\n", {}, {"owl": [1, 2, None, 3], "owl (2)": [4, 5, None, 6]}),
         ("k,v1,v2,v3\nu,7,3,9\nv,1,,2\n", {"series_in": "rows"}, {"u": [7, 3, 9], "v": [1, None, 2]}),
+        ("2003,2002,2001,species\n1,8,3,owl\n7,4,9,bat\n", {}, {"owl": [3, 8, 1], "bat": [9, 4, 7]}),
+        ("a,b\n1e308,1\n-1e308,7\n1e308,2\n", {}, {"a": [1e308, -1e308, 1e308], "b": [1, 7, 2]}),
         ("4,8,1,6,3\n", {}, {"row 1": [4, 8, 1, 6, 3]}),
     ],
 )

@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+import scipy.linalg  # noqa: F401  (numba would load SciPy's BLAS later, when its threads are past limiting)
 from threadpoolctl import threadpool_limits
 
 from predictability.arrays import whole_number
@@ -107,7 +108,9 @@ def _assess_one(
             return assessment.row, summarise(assessment) if summarise else None
         except PredictabilityError as error:
             problem = str(error)
-        except (ArithmeticError, ValueError, IndexError, MemoryError) as error:  # one series must not cost the others
+        except Warning:  # the caller asked for warnings to be raised
+            raise
+        except Exception as error:  # one series must not cost the others
             problem = f"the assessment failed with {type(error).__name__}: {error}; please report this"
     seen = int((x == x).sum())
     return merge({"n": seen, "gaps": len(x) - seen, "structure": "undecided", "reason": problem}), None

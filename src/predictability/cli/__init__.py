@@ -1,5 +1,6 @@
 """The `predictability` command. A command imports its work when it runs, so that `--help` answers at once."""
 
+import gc
 import io
 import os
 import sys
@@ -9,7 +10,9 @@ import typer
 
 import predictability
 from predictability.cli.assess import assess
+from predictability.cli.diagnose import diagnose
 from predictability.cli.output import say
+from predictability.cli.study import init, run
 from predictability.errors import PredictabilityError
 from predictability.workers import ONE_THREAD
 
@@ -25,6 +28,9 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
 app.command(no_args_is_help=True)(assess)
+app.command(no_args_is_help=True)(diagnose)
+app.command()(init)
+app.command(context_settings={"allow_extra_args": True})(run)
 
 
 def _show_version(asked: bool) -> None:
@@ -44,12 +50,14 @@ def _common(
 
 def main() -> None:
     os.environ.update(ONE_THREAD)  # before NumPy loads: cores are put to better use by processes
+    gc.set_threshold(100_000)  # imports make many objects and no garbage; searching them is a tenth of a short run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
             app(prog_name="predictability")
         finally:
+            gc.freeze()  # nor need they be searched at exit
             sys.stdout.flush()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits

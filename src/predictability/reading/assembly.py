@@ -1,5 +1,6 @@
 """From a table to its series."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -18,6 +19,8 @@ from predictability.reading.roles import time_columns, value_columns
 from predictability.reading.sideways import place_sideways, runs_sideways, stack_months
 from predictability.reading.table import Column, Table, counted, listing
 from predictability.reading.times import read_times
+
+_PLAIN_NUMBER = re.compile(r"-?[\d.,]*\d")
 
 
 def assemble(table: Table, options: Options) -> Dataset:
@@ -42,15 +45,16 @@ def assemble(table: Table, options: Options) -> Dataset:
         time = time_columns(free(), table, options)
     totals = _total_rows(time, table, notes)
     times = read_times([column.without(totals) for column in time], table, options, notes) if time else None
-    ids = ids or id_columns(free(), table, options, times.values if times else None)
+    moments = times.values if times else None
+    ids = ids or id_columns(free(), table, options, moments)
     values = values or value_columns(free(), table, options, time)
     if forecast and len(values) > 1:
         raise PredictabilityError(f"--forecast is of one column, but there are {listing(values)}; pick it with --value")
     notes += _role_notes(time, ids, values, forecast, free())
 
     numbers = read_numbers([*values, *forecast], table, options.decimal)
-    rows = _data_rows(table, time, ids, times.values if times else None, numbers, totals)
-    groups = split_rows(ids, rows)
+    rows = _data_rows(table, time, ids, moments, numbers, totals)
+    groups = split_rows(ids, rows, moments, notes)
     check_size(len(groups) * len(values), 0)
     if times:
         advice = "remove one of the rows, or name the column that tells the series apart with --id"
@@ -122,4 +126,7 @@ def _role_notes(
     notes = [" ".join(parts)] + ["Each row is one step, in the order given."] * (not time)
     if not forecast and (unused := [column for column in left if column.key in FORECAST_NAMES]):
         notes.append(f"To score your own forecast, pass --forecast {unused[0]}.")
+    for column in [column for column in left[:20] if column.kind is Kind.TEXT]:
+        if column.matches(_PLAIN_NUMBER).any():
+            notes.append(f"Column {column} has more text than numbers; --value {column} names the first cell at fault.")
     return notes

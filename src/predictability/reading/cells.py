@@ -55,7 +55,7 @@ _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _DATES = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
     r"\d\d?[-/]\d\d?[-/]\d\d(?:\d\d)?|\d\d?\. ?\d\d?\. ?\d\d(?:\d\d)?",
-    r"\d{4}[-/m]\d\d?|\d\d?[-/]\d{4}",
+    r"\d{4}[-/m]\d\d?|\d\d?[-/]\d{4}|(?:19|20)\d\d[-/](?:19|20)\d\d",
     r"\d{4}[- /]?(?:q[1-4]|w\d\d?)|(?:q[1-4]|w\d\d?)[- /]\d{4}",
     rf"(?:{_DAY}[- /]?)?{_MONTH}[- /]?'?\d\d(?:\d\d)?|{_MONTH} {_DAY},? \d{{4}}|\d{{4}}[- /]{_MONTH}(?:[- /]\d\d?)?",
     r"\d{4}年\d\d?月(?:\d\d?日)?",
@@ -99,7 +99,8 @@ def kind_of(cell: str) -> Kind:
 def usual_kind(cells: Iterable[str], missing: Iterable[str] = ()) -> Kind:
     """The kind of most filled cells. Text loses a tie, so that a mistyped number is reported and not passed over."""
     skipped = set(missing)
-    kinds: list[Kind] = [kind for cell in cells if cell not in skipped and (kind := kind_of(cell)) is not Kind.GAP]
+    kinds: list[Kind] = [kind_of(cell.lstrip("<>~")) for cell in cells if cell not in skipped]  # as in <5
+    kinds = [kind for kind in kinds if kind is not Kind.GAP]
     return max((Kind.DATE, Kind.CLOCK, Kind.NUMBER, Kind.TEXT), key=kinds.count) if kinds else Kind.GAP
 
 

@@ -68,6 +68,9 @@ def _days(
 ) -> FloatArray:
     """Read distinct dates in the one order of day, month and year that suits them all."""
     fields = [_fields(date) for date in dates]
+    known = [(form, numbers) for form, numbers in fields if form]
+    if len(known) > 1 and all(form in ("Yn", "YY") and (n[1] - n[0]) % 100 == 1 for form, n in known):
+        fields = [(form[:1], numbers[:1]) for form, numbers in fields]  # seasons, like 2010/11
     forms = {form for form, _ in fields}
     orders = ["dmy", "mdy"] if dayfirst is None else ["dmy" if dayfirst else "mdy"]
     if not forms & {"nnY", "nnn"} or (dayfirst is None and any("." in date for date in dates)):
@@ -83,8 +86,11 @@ def _days(
         differ = np.nan_to_num(readings[rival] - readings[best]) != 0
         if not differ.any():
             continue
-        if _spread(readings[rival]) < 3 * _spread(readings[best]) and not _same_steps(readings[best], readings[rival]):
-            raise column.fault(row_of(int(differ.argmax())), "could be two dates; pass --dayfirst or --monthfirst")
+        if _spread(readings[rival]) < 3 * _spread(readings[best]):
+            if not _both_even(readings[best], readings[rival]):
+                raise column.fault(row_of(int(differ.argmax())), "could be two dates; pass --dayfirst or --monthfirst")
+            # Days in a row or months in a row: it matters only with times of day, and those go with days.
+            best = min(best, rival, key=lambda order: np.ptp(observed(readings[order])))
         first = {"d": "day", "m": "month", "y": "year"}[best[0]]
         notes.append(f"Dates are read {first} first, which spaces them evenly; --dayfirst or --monthfirst decides.")
         break
@@ -100,11 +106,11 @@ def _spread(days: FloatArray) -> float:
     return float(steps.sum() / steps.min()) if len(steps) else 0.0
 
 
-def _same_steps(one: FloatArray, other: FloatArray) -> bool:
+def _both_even(one: FloatArray, other: FloatArray) -> bool:
     first, second = (np.diff(days[np.argsort(one)][: len(observed(one))]) for days in (one, other))
     if not len(first) or min(first.min(), second.min()) <= 0:
         return not len(first)
-    return bool((np.rint(first / first.min()) == np.rint(second / second.min())).all())
+    return bool(first.max() < 1.5 * first.min() and second.max() < 1.5 * second.min())
 
 
 def _fields(date: str) -> tuple[str, list[int]]:
@@ -132,7 +138,7 @@ def _reading(fields: list[tuple[str, list[int]]], order: str) -> FloatArray:
 
 def _day(form: str, numbers: list[int], order: str, pivot: int) -> float:
     meanings = {"nnY": order if order != "ymd" else "", "nnn": order, "Ynn": "ymd", "YMn": "ymd", "nMY": "dmy"}
-    meanings |= {"nMn": "dmy", "MnY": "mdy", "Yn": "ym", "YM": "ym", "nY": "my", "MY": "my", "Mn": "my"}
+    meanings |= {"nMn": "dmy", "MnY": "mdy", "Yn": "ym", "YM": "ym", "nY": "my", "MY": "my", "Mn": "my", "YY": ""}
     part = dict(zip(meanings.get(form, form.lower()), numbers, strict=False))
     if "y" not in part:
         return np.nan

@@ -23,6 +23,8 @@ _BATCH = 10_000
 
 def split_text(text: str, options: Options) -> Rows:
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").removeprefix("\ufeff")
+    if text[:100].lstrip()[:1] + text[-100:].rstrip()[-1:] in ("[]", "{}"):
+        raise PredictabilityError("this looks like JSON or a list; save it as CSV, or as one value on each line")
     declared = re.match(r'(?i)"?sep=(.)"?.?\n', text)  # Excel's own first line
     if declared:
         text = text[declared.end() - 1 :]
@@ -71,7 +73,7 @@ def _split_quoted(text: str, separator: str) -> tuple[list[pa.Array], list[int]]
 
 def _sample(text: str) -> list[str]:
     """The first lines that are neither blank nor comments, and fewer of them if they are long."""
-    lines = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?!#|```).*\S.*", text))
+    lines = (match[0].strip(" ") for match in re.finditer(r"(?m)^(?!#|% |```).*\S.*", text))
     sample = list(islice(lines, 300))
     return sample[: max(5, 100_000 // len(sample[-1]))] if sample else []
 
@@ -119,7 +121,7 @@ def _numbers_or_pairs(lines: list[str], separator: str, options: Options) -> str
         return _ONE_COLUMN
     if len({len(row) for row in rows}) > 1 and len(header) != max(map(len, rows)):
         return _ONE_COLUMN
-    if len(header) > 1 or all(row[-1] == "" for row in rows):
+    if len(header) > 1 or not rows[0][0] or all(row[-1] == "" for row in rows):
         return separator
     if header or any(re.match(r"0\d", row[-1]) for row in rows):
         return _ONE_COLUMN

@@ -1,6 +1,8 @@
 """Tell apart the series of a long table."""
 
 import re
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
 
@@ -12,7 +14,7 @@ from predictability.reading.cells import MONTHS, WEEKDAY, Kind
 from predictability.reading.names import CALENDAR_PARTS, GROUP_NAMES, SERIES_NAMES, TIME_NAMES, names_an_id
 from predictability.reading.options import Options
 from predictability.reading.roles import is_whole, numbers_in
-from predictability.reading.table import Column, Table
+from predictability.reading.table import Column, Table, listing, quote
 
 _MOST_CANDIDATES = 6
 
@@ -29,11 +31,16 @@ def id_columns(free: Sequence[Column], table: Table, options: Options, times: Fl
         if c.kind is not Kind.NUMBER or c.key in SERIES_NAMES or is_whole(numbers_in(c, table, options))
     ]
     named.sort(key=lambda column: (column.key != "uniqueid", column.key not in SERIES_NAMES))
-    named = [column for column in named if any(column.labels[1]) and len(column.labels[1]) < len(table)]
+    named = [
+        column
+        for column in named
+        if any(column.labels[1]) and (len(column.labels[1]) < len(table) or column.key == "uniqueid")
+    ]
     labels = [column for column in labels if column not in named and column.kind is Kind.TEXT and _groups_rows(column)]
     if named and named[0].key == "uniqueid":
         return named[:1]
     if times is None:
+        named = [c for c in named if c.kind is Kind.TEXT or names_an_id(c.name, c.key) or _runs_in_pattern(c)]
         return [c for c in named if _groups_rows(c)][:2] or [c for c in labels if _runs_in_pattern(c)][:1]
     timed = np.flatnonzero(~np.isnan(times))
     moments = pd.factorize(times[timed])[0]
@@ -90,7 +97,9 @@ def _codes(columns: Sequence[Column]) -> IntArray:
     return codes
 
 
-def split_rows(columns: Sequence[Column], rows: IntArray) -> list[tuple[str, IntArray]]:
+def split_rows(
+    columns: Sequence[Column], rows: IntArray, times: FloatArray | None, notes: list[str]
+) -> list[tuple[str, IntArray]]:
     """The name and rows of each series, sorted by name so that the order of the rows does not matter."""
     if not columns:
         return [("", rows)]
@@ -101,7 +110,26 @@ def split_rows(columns: Sequence[Column], rows: IntArray) -> list[tuple[str, Int
     order = np.argsort(codes, kind="stable")
     groups = np.split(rows[order], np.flatnonzero(np.diff(codes[order])) + 1)
     names = [" / ".join(column.labels[1][column.labels[0][group[0]]] for column in columns) for group in groups]
-    return sorted(zip(names, groups, strict=True), key=lambda pair: _natural(pair[0]))
+    named = list(zip(names, groups, strict=True))
+    return sorted(named if times is None else _join_slips(named, times, notes), key=lambda pair: _natural(pair[0]))
+
+
+def _join_slips(groups: list[tuple[str, IntArray]], times: FloatArray, notes: list[str]) -> list[tuple[str, IntArray]]:
+    """Names that differ only in case, width or a final full stop are one series, unless they share a time."""
+    spellings = defaultdict(list)
+    for name, rows in sorted(groups, key=lambda pair: (-len(pair[1]), pair[0])):
+        spellings[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append((name, rows))
+    joined, slips = [], []
+    for (name, rows), *others in spellings.values():
+        together = np.sort(np.concatenate([rows, *(more for _, more in others)])) if others else rows
+        if others and len(np.unique(times[together])) == len(together):
+            joined.append((name, together))
+            slips += [f"{quote(other)} for {quote(name)}" for other, _ in others]
+        else:
+            joined += [(name, rows), *others]
+    if slips:
+        notes.append(f"Taken as other spellings: {listing(slips, 3)}.")
+    return joined
 
 
 def _natural(name: str) -> tuple[str, str]:

@@ -10,7 +10,7 @@ import numpy as np
 from predictability.arrays import IntArray
 from predictability.errors import PredictabilityError
 from predictability.reading.cells import Kind, kind_of
-from predictability.reading.names import TIME_NAMES
+from predictability.reading.names import DATE_NAMES, TIME_NAMES
 from predictability.reading.options import Options
 from predictability.reading.rows import Rows
 
@@ -103,8 +103,7 @@ def _is_units(row: list[str], shape: Shape) -> bool:
 
 def _names(rows: Rows, position: int, shape: Shape) -> list[str]:
     names = rows.row(position)
-    if names[0].startswith("#"):
-        names[0] = names[0].lstrip("# ")
+    names[0] = re.sub(r"^#+ *|^%$", "", names[0])
     if rows.separator == " ":  # "time (s)" is one name
         names = re.split(r"\n(?![(\[])", "\n".join(filter(None, names)))
     if rows.separator in (" ", "\t") and len(names) == shape.width - 1 > 0 and rows.lengths[position] < shape.width:
@@ -124,7 +123,8 @@ def _score(rows: Rows, position: int, shape: Shape) -> int:
         return 0
     proper = {name for name in names[: shape.width] if kind_of(name) is not Kind.GAP and not _UNIT.fullmatch(name)}
     has_time = any(name.casefold() in TIME_NAMES for name in proper)
-    return max(1, 2 + 2 * len(proper) + 2 * has_time - bool(data) - (len(names) > shape.width))
+    has_date = any(name.casefold() in DATE_NAMES for name in proper)
+    return max(1, 2 + 2 * len(proper) + 2 * has_time + has_date - bool(data) - (len(names) > shape.width))
 
 
 def _is_commented_header(rows: Rows, position: int, shape: Shape) -> bool:
@@ -144,8 +144,10 @@ def _labels_columns(row: list[str], following: list[str], shape: Shape, has_head
         return False
     numbers = [int(cell) for cell in cells]
     below = [following[index] for index in places if index < len(following)]
-    if len(numbers) > 2 and 1500 < numbers[0] < numbers[-1] < 2200 and all(a < b for a, b in pairwise(numbers)):
-        return not all(re.fullmatch(r"(1[5-9]|2[01])\d\d", cell) for cell in below if cell)
+    in_order = len({np.sign(b - a) for a, b in pairwise(numbers)}) == 1 and numbers[0] != numbers[-1]
+    if len(numbers) > 2 and in_order and 1500 < min(numbers) < max(numbers) < 2200:
+        is_steady = 2 * len(numbers) > max(numbers) - min(numbers) or len(set(np.diff(numbers))) == 1
+        return is_steady and not all(re.fullmatch(r"(1[5-9]|2[01])\d\d", cell) for cell in below if cell)
     if has_header or numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         return False
     if not row[0] and following and following[0]:  # pandas' index has no name

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from predictability.arrays import IntArray, spread_evenly
 from predictability.errors import PredictabilityError
-from predictability.reading.cells import TOTAL, Kind, flags, kind_of, usual_kind
+from predictability.reading.cells import TOTAL, Kind, flags, is_gap, kind_of, usual_kind
 from predictability.reading.dataset import check_size
 from predictability.reading.header import Shape, find_header
 from predictability.reading.options import Options
@@ -21,7 +21,10 @@ _CAPTION = re.compile(r":(\s|$)")  # as in "Source: ..."
 
 def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Table:
     filled = np.flatnonzero(rows.widths)
-    is_comment = flags(pc.match_substring_regex(rows.column(0, filled), r"^(#($|[\s#])|```)"))
+    first_cells = rows.column(0, filled)
+    marks = r"^(#($|[\s#])|```)" if rows.separator not in ("", " ") else r"^(#|%$|```)"  # elsewhere #1 may be a name
+    is_comment = flags(pc.match_substring_regex(first_cells, marks))
+    is_comment[is_comment] = ~is_gap(first_cells.filter(is_comment), options.missing)
     comments, content = filled[is_comment], filled[~is_comment]
     if options.header_row:
         content = content[rows.numbers[content] > options.header_row]
@@ -94,7 +97,7 @@ def _is_footer(row: list[str], above: list[str], shape: Shape, spaced: bool) -> 
     leads = not any(row[:index])
     if TOTAL.fullmatch(first) and not any(kind_of(cell) is Kind.DATE for cell in row):
         return leads and (index in shape.data or first not in above)  # a long table may have a series named Total
-    if not leads or (shape.count(row)[1] and not shape.count(row)[0]):
+    if not leads or (index not in shape.data and first in above) or (shape.count(row)[1] and not shape.count(row)[0]):
         return False
     if _CAPTION.search(first) or (spaced and len(words) > 1 and len(row) != shape.width):
         return True

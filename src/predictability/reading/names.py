@@ -21,7 +21,7 @@ TIME_NAMES = frozenset(
     | {"timeindex", "timems", "timesec", "years", "months", "weeks", "days", "epoch"}
 )
 # Columns of whole numbers with these names count or sort rows. They are not measurements.
-BOOKKEEPING_NAMES = frozenset({*CALENDAR_PARTS, "index", "idx", "row", "rownames", "weekday", "dayofweek"})
+BOOKKEEPING_NAMES = frozenset({*CALENDAR_PARTS, "index", "idx", "row", "record", "rownames", "weekday", "dayofweek"})
 SERIES_NAMES = frozenset({"uniqueid", "id", "series", "seriesid", "seriesname", "itemid"})
 GROUP_NAMES = frozenset(
     {"site", "station", "plot", "species", "sku", "item", "store", "product", "sensor", "group", "name", "key"}

@@ -98,7 +98,8 @@ def _readings(column: Column, decimal: str | None) -> dict[str, FloatArray]:
     index = int(tried[mark].bad.argmax())
     if kind_of(column.cell(index)) is Kind.NUMBER:
         raise column.fault(index, f"is not written like the column's other numbers (decimal mark '{mark}'); correct it")
-    raise column.fault(index, "is not a number; correct it, or make it a gap with --missing")
+    header = ", or name its row with --header-row" if index == 0 and not column.named else ""
+    raise column.fault(index, f"is not a number; correct it, or make it a gap with --missing{header}")
 
 
 def _settle(column: Column, readings: dict[str, FloatArray], marks: set[str], separator: str | None) -> FloatArray:

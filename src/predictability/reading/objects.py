@@ -14,7 +14,7 @@ from predictability.errors import PredictabilityError
 from predictability.reading.assembly import assemble
 from predictability.reading.cells import PADDING
 from predictability.reading.dataset import Dataset, Series, check_size
-from predictability.reading.names import CALENDAR_PARTS, SERIES_NAMES, TIME_NAMES
+from predictability.reading.names import DATE_NAMES, SERIES_NAMES
 from predictability.reading.options import Options
 from predictability.reading.table import TEXT, Table, label, make_columns, quote
 
@@ -55,7 +55,7 @@ def _mapping_dataset(data: Mapping[Any, Any], options: Options) -> Dataset:
     lengths = {len(values) if isinstance(values, Sized) else -1 for values in data.values()}
     check_size(len(data), sum(len(values) for values in data.values() if isinstance(values, Sized)))
     keys = {str(key).casefold() for key in data}
-    has_roles = len(data) > 1 and keys & (TIME_NAMES - CALENDAR_PARTS.keys() | SERIES_NAMES | {"year"})
+    has_roles = len(data) > 1 and keys & (DATE_NAMES | SERIES_NAMES | {"t", "time", "year"})
     if options.names_columns or (has_roles and len(lengths) == 1):
         try:
             frame = pd.DataFrame(data)

@@ -1,6 +1,7 @@
 """Which columns hold the time, the values and the user's forecast."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -21,15 +22,17 @@ from predictability.reading.numbers import read_numbers
 from predictability.reading.options import Options
 from predictability.reading.table import Column, Table, listing
 
+_LARGEST_LABEL = 1e30  # no id or time is larger
+
 
 def numbers_in(column: Column, table: Table, options: Options) -> FloatArray:
     """The observed numbers of a column whose role is open. Empty if it holds anything else."""
-    try:
-        return (
-            observed(read_numbers([column], table, options.decimal)[0]) if column.kind is Kind.NUMBER else np.empty(0)
-        )
-    except PredictabilityError:  # reported later, if the column is needed
-        return np.empty(0)
+    if column.kind is Kind.NUMBER:
+        with suppress(PredictabilityError):  # reported later, if the column is needed
+            numbers = observed(read_numbers([column], table, options.decimal)[0])
+            if np.abs(numbers).max(initial=0) < _LARGEST_LABEL:
+                return numbers
+    return np.empty(0)
 
 
 def is_whole(numbers: FloatArray) -> bool:
@@ -58,7 +61,7 @@ def time_columns(free: Sequence[Column], table: Table, options: Options) -> list
             return chosen + (clocks[:1] or [parts[part] for part in ("hour", "minute") if part in parts]) * len(day)
     if clocks:
         return clocks[:1]
-    named = [column for column in numeric if column.key in TIME_NAMES]
+    named = [column for column in numeric if column.key in TIME_NAMES and column.name != "T"]
     if named:
         if "day" in parts and "hour" in parts and "month" not in parts and parts["day"] in numeric:
             return [parts["day"], parts["hour"]]
@@ -86,7 +89,7 @@ def _counts(numbers: FloatArray) -> bool:
     steps = np.diff(np.sort(numbers))
     if len(steps) < 2 or steps.min() < 0 or not (usual := np.sort(steps)[(len(steps) - 1) // 2]):
         return False
-    even = (np.abs(steps / usual - 1) < 0.05).mean()
+    even = (np.abs(steps - usual) < 0.05 * usual).mean()
     in_order = (np.diff(numbers) >= 0).all() or (np.diff(numbers) <= 0).all()
     return bool(even > 0.6 if in_order else len(steps) >= 9 and even >= 0.9)
 
@@ -97,9 +100,8 @@ def is_bookkeeping(column: Column, table: Table, options: Options) -> bool:
         return True
     if column.key in BOOKKEEPING_NAMES | GROUP_NAMES:
         return is_whole(numbers_in(column, table, options))
-    if column.key in TIME_NAMES and column.name != "T":  # T beside another time is a temperature
-        numbers = numbers_in(column, table, options)
-        return options.no_time or (len(numbers) > 3 and _counts(np.unique(numbers)))
+    if column.key in TIME_NAMES and column.name != "T":  # T is more often a temperature
+        return options.no_time or _counts(numbers_in(column, table, options)) or _restarts(column, table, options)
     is_first = not column.named and column is table.columns[0]
     return is_first and not options.no_time and _counts(numbers_in(column, table, options))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from predictability.assessment.table import Results, Settings
 from predictability.backtesting import MASE_RESOLUTION
-from predictability.curve import paper_mase
+from predictability.curve import paper_mase, paper_wpe
 from predictability.forecast import DEFAULT_MODELS
 from predictability.report.page import render_page
 from predictability.report.sentences import FLOOR_CAVEAT, gain, recommended_mase, sentence, summary
@@ -22,7 +22,7 @@ def assessment_page(results: Results, source: str, settings: Settings) -> str:
     gains = np.array([gain(row) for row in rows])
     kept = np.sort(np.argsort(-np.nan_to_num(gains, nan=-1), kind="stable")[:MOST_SERIES])
     columns = [*results.frame.columns, "mase", "gain", "sentence"]
-    wpe = np.linspace(0, 1, 201)[1:]
+    curve = np.geomspace(MASE_RESOLUTION, paper_mase(1.0), 200)
     data = {
         "columns": columns,
         "rows": [
@@ -31,7 +31,7 @@ def assessment_page(results: Results, source: str, settings: Settings) -> str:
         ],
         "evidence": [results.evidence[i] for i in kept],
         "models": DEFAULT_MODELS,
-        "curve": [[_plain(mase), _plain(value)] for mase, value in zip(paper_mase(wpe), wpe, strict=True)],
+        "curve": [[_plain(mase), _plain(paper_wpe(mase))] for mase in curve],
         "resolution": MASE_RESOLUTION,
     }
     return render_page(

@@ -88,7 +88,7 @@ def _divergence(assessment: Assessment, points: int) -> Evidence | None:
     return {
         "steps": steps.tolist(),
         "distances": _rounded(result.divergence[steps]),
-        "fit": [fitted[0], fitted[-1]] if fitted and math.isfinite(result.exponent) else None,
+        "fit": [fitted[0], fitted[-1]] if fitted and result.chaotic else None,
         "reason": result.reason,
     }
 

@@ -63,9 +63,13 @@ def sentence(row: Row) -> str:
             text += (
                 f", {share(row['headroom'])} of it above the floor" if row["headroom"] else ", at or below the floor"
             )
-        text += f", and lies {row['versus_curve']} the paper's curve" * bool(row["versus_curve"])
+        if row["versus_curve"]:
+            side = "more" if row["versus_curve"] == "above" else "less"
+            text += f", and {side} than the {figure(row['mase_curve'])} that the paper's curve expects"
+    if row["structure"] == "undecided" and row["wpe_p_value"] <= 0.01:
+        text += f"; its order is not random, as WPE is {figure(row['wpe'])} against {figure(row['wpe_noise'])} shuffled"
     if row["structure"] == "chaotic":
-        text += f"; errors grow by {figure(row['lyapunov'])} nats a step"
+        text += f"; its Lyapunov exponent is {figure(row['lyapunov'])} nats a step"
     return text + (f" ({row['reason']})." if row["reason"] else ".")
 
 
@@ -93,8 +97,6 @@ def summary(rows: Sequence[Row]) -> list[str]:
         if (points := statistics.median(rows[index]["test_points"] for index in whole)) < FEW_TEST_POINTS:
             lines.append(f"A typical series has only {points:.0f} test values, so the figures of any one are rough.")
     if lacking := [row for row in rows if row["status"] != "ok"]:
-        example = lacking[0]
-        lines.append(
-            f"Figures are missing for {len(lacking):,} series, such as {example['series']}: {example['reason']}."
-        )
+        name, cause = lacking[0]["series"], lacking[0]["reason"].split("; ")[0]
+        lines.append(f"Figures are missing for {len(lacking):,} series, such as {name}: {cause}.")
     return lines

@@ -67,7 +67,8 @@ function choose(row) {
   state.chosen = row;
   const evidence = data.evidence[row.index];
   byId("name").textContent = row.series;
-  byId("sentence").textContent = `${row.sentence} It has ${count(row.n)} values and ${count(row.gaps)} gaps.`;
+  byId("sentence").textContent = row.sentence;
+  byId("size").textContent = `Values: ${count(row.n)}. Gaps: ${count(row.gaps)}.`;
   byId("evidence").hidden = !evidence;
   if (evidence) {
     const models = data.models.filter(model => evidence.forecasts && model in evidence.forecasts.lines);

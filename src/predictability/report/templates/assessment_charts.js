@@ -24,7 +24,7 @@ function planeChart(all, rows, column) {
   const errors = all.filter(isPlaced).map(row => log(row[column]));
   const xRange = [Math.min(-1, ...errors) - 0.1, Math.max(0.3, ...errors) + 0.1];
   const span = xRange[1] - xRange[0], xTicks = [];
-  for (let power = Math.floor(xRange[0]); power <= xRange[1]; power += Math.ceil(span / 10)) {
+  for (let power = Math.floor(xRange[0]); power <= xRange[1]; power += Math.ceil((span * 64) / WIDTH)) {
     for (const size of span < 3 ? [1, 2, 5] : [1]) {
       const mase = Number(`${size}e${power}`), at = Math.log10(mase);
       const name = mase === data.resolution ? `≤${mase.toExponential()}` : Math.abs(power) > 3 ? mase.toExponential() : `${mase}`;
@@ -69,7 +69,7 @@ function overviewChart({ overview, forecasts }) {
   } else {
     const least = unpack(overview, "least"), most = unpack(overview, "most");
     const steps = least.flatMap((_, i) => Array(2).fill(((i + 0.5) * length) / least.length));
-    chart.line(steps, least.flatMap((value, i) => [value, most[i]]), "#555", { "stroke-width": 570 / least.length });
+    chart.line(steps, least.flatMap((value, i) => [value, most[i]]), "#555", { "stroke-width": (WIDTH - 70) / least.length });
     note += ` Each stroke spans the values of about ${count(Math.round(length / least.length))} steps.`;
   }
   return [chart.root, caption(note)];
@@ -135,7 +135,7 @@ function divergenceChart({ divergence }, row) {
   if (!divergence) return [caption("The series is too short to estimate a Lyapunov exponent.")];
   const { steps, distances, fit, reason } = divergence;
   const text = caption(row.lyapunov == null
-    ? `There is no Lyapunov exponent: ${reason}.`
+    ? `There is no Lyapunov exponent. ${reason}`
     : `The Lyapunov exponent is ${figure(row.lyapunov)} nats a step (${figure(row.lyapunov_low)} to ` +
       `${figure(row.lyapunov_high)}). ${fit ? "The shaded steps were fitted. " : ""}${reason}`);
   if (steps.length < 2) return [text];

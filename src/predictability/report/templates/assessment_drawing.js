@@ -1,5 +1,5 @@
 // Elements, axes and lines. Text only ever goes in as text nodes, so a series' name cannot become markup.
-const WIDTH = 640;
+const WIDTH = Math.min(640, Math.max(340, document.getElementById("detail").clientWidth));
 const INK = "#1a1a1a", GREY = "#8c8c8c", WASH = "#eef1f4", BLUE = "#0072b2", VERMILION = "#d55e00";
 
 function filled(node, attributes, children) {
@@ -51,14 +51,14 @@ function ticks([low, high], most, least = 0) {
 function frame({ height, label, xRange, yRange, xTicks, xTitle, yTitle }) {
   const yTicks = ticks(yRange, height > 250 ? 6 : 4);
   const left = Math.max(56, 28 + 7 * Math.max(...yTicks.map(([, text]) => text.length)));
-  const right = WIDTH - 22, top = 8, bottom = height - 38;
+  const right = WIDTH - 30, top = 8, bottom = height - 38;
   const x = value => left + ((value - xRange[0]) / (xRange[1] - xRange[0])) * (right - left);
   const y = value => bottom - ((value - yRange[0]) / (yRange[1] - yRange[0])) * (bottom - top);
   const text = (content, at, anchor = "middle") => svg("text", { ...at, "text-anchor": anchor }, content);
   const backdrop = svg("g");
   const root = svg("svg", { viewBox: `0 0 ${WIDTH} ${height}`, role: "img", "aria-label": label }, backdrop,
     svg("path", { d: `M${left},${top}V${bottom}H${right}`, fill: "none", stroke: GREY }),
-    (xTicks ?? ticks(xRange, 7, 1)).flatMap(([value, name]) =>
+    (xTicks ?? ticks(xRange, Math.floor(WIDTH / 90), 1)).flatMap(([value, name]) =>
       [svg("path", { d: `M${x(value)},${bottom}v4`, stroke: GREY }), text(name, { x: x(value), y: bottom + 17 })]),
     yTicks.flatMap(([value, name]) =>
       [svg("path", { d: `M${left},${y(value)}h-4`, stroke: GREY }), text(name, { x: left - 7, y: y(value) + 4 }, "end")]),
