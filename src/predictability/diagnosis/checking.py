@@ -36,7 +36,7 @@ class Checks:
 
 def _without_ties(residuals: FloatArray, x: FloatArray, rng: np.random.Generator) -> FloatArray:
     """Blur by the resolution of `x`. In counts, the model's own terms would break ties in a regular pattern."""
-    resolution = np.diff(np.unique(observed(x))).min()
+    resolution = float(np.diff(np.unique(observed(x))).min())
     return residuals + resolution * rng.uniform(-0.5, 0.5, len(residuals))
 
 

@@ -6,6 +6,7 @@ through the model's filter. That is the Gauss-Newton step, and converges where t
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from predictability.kernels import kernel
 LONGEST_SEARCHED = 20
 MAX_ORDER = 100
 _ITERATIONS = 50
+_START = 500  # values over which the errors before the start are allowed for
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,13 @@ class MovingAverage:
 
     def one_step(self, x: FloatArray, start: int) -> FloatArray:
         return self.mean + _filter(x - self.mean, self.coefficients)[0][start:]
+
+
+class _Trial(NamedTuple):
+    coefficients: FloatArray
+    mean: float
+    errors: FloatArray
+    deviance: float  # -2 log likelihood, up to a constant
 
 
 @kernel
@@ -57,23 +66,41 @@ def _regression_step(errors: FloatArray, coefficients: FloatArray) -> FloatArray
     return np.asarray(np.linalg.lstsq(products[np.abs(lags[:, None] - lags)], with_errors)[0], dtype=np.float64)
 
 
-def _iterate(z: FloatArray, order: int, first_errors: FloatArray) -> tuple[FloatArray, float]:
-    """Invertible coefficients, and their sum of squared errors."""
+def _concentrate(z: FloatArray, coefficients: FloatArray) -> _Trial:
+    """The errors at the best mean and the likeliest errors before the start, both of which enter linearly.
+
+    Near a unit root the filter magnifies a wrong mean, and is slow to forget a wrong start.
+    """
+    order, gaps = len(coefficients), 0 * z
+    errors, level = (_filter(values, coefficients)[1] for values in (z, gaps + 1))
+    starts = np.tile(gaps[:_START], (order, 1))  # row j: what an error j + 1 steps before the start adds to each one
+    for j, row in enumerate(starts):
+        row[: order - j] += coefficients[j:]
+        row[:] = _filter(row, coefficients)[1]
+    shared, among_starts = starts @ level[:_START], starts @ starts.T + np.eye(order)
+    products = np.block([[level @ level, shared], [shared[:, None], among_starts]])
+    weights = np.linalg.solve(products, np.append(level @ errors, starts @ errors[:_START]))
+    mean, earlier = float(weights[0]), weights[1:]
+    errors -= mean * level
+    errors[:_START] -= earlier @ starts
+    deviance = len(observed(z)) * math.log(errors @ errors + earlier @ earlier) + np.linalg.slogdet(among_starts)[1]
+    return _Trial(coefficients, mean, errors, float(deviance))
+
+
+def _iterate(z: FloatArray, order: int, first_errors: FloatArray) -> _Trial:
     try:
-        coefficients = make_invertible(hannan_rissanen(z, 0, order, first_errors)[1])
+        best = _concentrate(z, make_invertible(hannan_rissanen(z, 0, order, first_errors)[1]))
     except SeriesTooShort:
-        coefficients = np.zeros(order)
-    errors = _filter(z, coefficients)[1]
-    squares = float(errors @ errors)
+        best = _concentrate(z, np.zeros(order))
     for _ in range(_ITERATIONS if order else 0):
-        step, before = _regression_step(errors, coefficients), squares
-        for trial in (coefficients + step / 2**halvings for halvings in range(12)):
-            if is_invertible(trial) and (trial_errors := _filter(z, trial)[1]) @ trial_errors < squares:
-                coefficients, errors, squares = trial, trial_errors, float(trial_errors @ trial_errors)
+        step, before = _regression_step(best.errors, best.coefficients), best
+        for coefficients in (before.coefficients + step / 2**halvings for halvings in range(12)):
+            if is_invertible(coefficients) and (trial := _concentrate(z, coefficients)).deviance < best.deviance:
+                best = trial
                 break
-        if squares > before * (1 - 1e-7):
+        if best.deviance > before.deviance - 0.01:
             break
-    return coefficients, squares
+    return best
 
 
 def fit_ma(train: FloatArray, *, order: int | None = None) -> MovingAverage:
@@ -88,6 +115,6 @@ def fit_ma(train: FloatArray, *, order: int | None = None) -> MovingAverage:
         return MovingAverage(np.zeros(orders[0]), mean)
     z = snap(train)
     first_errors = long_ar_errors(z, 2 * orders[-1])
-    fits = [_iterate(z, q, first_errors) for q in orders]
-    best, _ = min(fits, key=lambda fit: aicc(-count / 2 * math.log(fit[1]), len(fit[0]) + 2, count))
-    return MovingAverage(best, mean)
+    fits = (_iterate(z, q, first_errors) for q in orders)
+    best = min(fits, key=lambda fit: aicc(-fit.deviance / 2, len(fit.coefficients) + 2, count))
+    return MovingAverage(best.coefficients, mean + scale * best.mean)
