@@ -135,7 +135,7 @@ function divergenceChart({ divergence }, row) {
   if (!divergence) return [caption("The series is too short to estimate a Lyapunov exponent.")];
   const { steps, distances, fit, reason } = divergence;
   const text = caption(row.lyapunov == null
-    ? `There is no Lyapunov exponent. ${reason}`
+    ? reason
     : `The Lyapunov exponent is ${figure(row.lyapunov)} nats a step (${figure(row.lyapunov_low)} to ` +
       `${figure(row.lyapunov_high)}). ${fit ? "The shaded steps were fitted. " : ""}${reason}`);
   if (steps.length < 2) return [text];
