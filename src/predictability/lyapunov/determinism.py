@@ -9,7 +9,7 @@ from predictability.lyapunov.jacobians import fit_local_maps
 from predictability.lyapunov.states import States, reconstruct
 from predictability.surrogates import iaaft, match_ends
 
-MARGIN = 0.4
+MARGIN = 0.35
 _FEWEST, _MOST = 3, 19
 _FORECASTS = 150
 
@@ -44,7 +44,7 @@ def compare_with_surrogates(states: States, rng: np.random.Generator) -> Surroga
         own = reconstruct(series, embedding)
         return fit_local_maps(own, spread_evenly(own.times, min(_FORECASTS, len(series) // 3))).error
 
-    error, surrogates, errors = forecast_error(values), iaaft(values, rng=rng), list[float]()
+    error, surrogates, errors = forecast_error(values), iaaft(values, iterations=5, rng=rng), list[float]()
     while True:
         errors.append(forecast_error(next(surrogates)))
         test = SurrogateTest(embedding.step * embedding.thinning, error, np.array(errors))

@@ -4,70 +4,83 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from predictability.arrays import FloatArray, IntArray, spread_evenly
-from predictability.kernels import vectorised_kernel
+from predictability.arrays import FloatArray, IntArray, observed, spread_evenly
+from predictability.lyapunov.passages import log_distances
 from predictability.lyapunov.states import States
 
-_GROUPS = 8  # stretches of the series that are averaged apart, to show the uncertainty of a slope
+_PAIRS = 400
 _MIN_PAIRS = 5
+_STRETCHES = 8
+_WINDOWS = 4
 
 
 @dataclass(frozen=True)
 class Divergence:
     """Distances are in standard deviations of the series, and steps in samples."""
 
+    states: States
     curve: FloatArray
-    groups: FloatArray  # one curve a row
+    logs: FloatArray  # the log distance of each pair, at each row of the states
     saturation: float  # the mean log distance of unrelated states
 
-    def rising_part(self, start: int) -> slice:
-        """From `start`, where the pairs have turned to the growing direction, to 60% of the way to the curve's top."""
-        start = min(start, len(self.curve) - 2)
-        if np.isnan(self.curve[start:]).all():
-            return slice(start, len(self.curve))
-        level = self.curve[start] + 0.6 * (np.nanmax(self.curve[start:]) - self.curve[start])
-        return slice(start, start + max(int(np.argmax(self.curve[start:] >= level)), 1) + 1)
+    @property
+    def parting(self) -> float:
+        """The rise after the first window, within which even noise seems to diverge, as shared values drop out."""
+        window = _window(self.states)
+        return float(self.curve[_WINDOWS * window] - self.curve[window])
 
-    def slopes(self, steps: slice) -> tuple[float, FloatArray]:
-        """The least-squares slope of the curve over these steps, and that of each group that has one."""
-        centred = np.arange(steps.start, steps.stop) - (steps.start + steps.stop - 1) / 2
-        slopes = np.sum(np.vstack([self.curve, self.groups])[:, steps] * centred, axis=1) / np.sum(centred**2)
-        return float(slopes[0]), slopes[1:][~np.isnan(slopes[1:])]
+    @property
+    def room(self) -> float:
+        """How far the curve could still rise after the first window."""
+        return float(self.saturation - self.curve[_window(self.states)])
+
+    @property
+    def rising_part(self) -> slice:
+        """From half a window, when pairs have turned to the growing direction, to halfway up the rest of the curve."""
+        start = _window(self.states) // 2
+        rest = self.curve[start : _WINDOWS * _window(self.states) + 1]
+        level = (rest[0] + np.fmax.reduce(rest)) / 2
+        return slice(start, start + max(int(np.argmax(rest >= level)), 1) + 1)
+
+    def slope(self, steps: slice) -> float:
+        """The least-squares slope of the curve over these steps."""
+        return _slope(self.curve[steps])
+
+    def slopes_by_stretch(self, steps: slice) -> FloatArray:
+        """The slope for the pairs of each stretch of the series that has one. Their scatter shows its uncertainty."""
+        curves = (_curve(part, self.states, steps.stop) for part in np.array_split(self.logs, _STRETCHES))
+        return observed(np.array([_slope(curve[steps]) for curve in curves]))
 
 
-def measure_divergence(states: States, steps: int, pairs: int, noise: float = 0.0) -> Divergence:
-    """Follow up to `pairs` states and their nearest neighbours for `steps` samples."""
-    thinning = states.embedding.thinning
+def measure_divergence(states: States, noise: float = 0.0, steps: int = 0) -> Divergence:
+    """Follow states and their nearest neighbours for four windows, or for `steps` samples if that is longer."""
+    thinning, steps = states.embedding.thinning, max(_WINDOWS * _window(states), steps)
     rows = -(-steps // thinning) + 1
-    times = spread_evenly(states.times, pairs)
-    partners = states.neighbours(times, 1, noise)[:, 0]
-    sums, counts = _log_distances(states.points, times, partners, rows)
-    # Multiplying by the golden ratio pairs the times evenly at every lag, which no period can resonate with.
-    strangers = times[(np.arange(len(times)) * 0.6180339887 % 1 * len(times)).astype(np.int64)]
-    far_sums, far_counts = _log_distances(states.points, times, strangers, 1)
-    at = np.arange(steps + 1) / thinning
-    curve, *groups = (
-        np.interp(at, np.arange(rows), _mean(total, count))
-        for total, count in [(sums.sum(axis=0), counts.sum(axis=0)), *zip(sums, counts, strict=True)]
-    )
-    return Divergence(curve, np.array(groups), float(_mean(far_sums.sum(axis=0), far_counts.sum(axis=0))[0]))
+    times = spread_evenly(states.times, _PAIRS)
+    logs = log_distances(states.points, times, states.neighbours(times, 1, noise)[:, 0], rows, states.smooth)
+    strangers = times[_golden_sequence(len(times))]
+    saturation = _mean(log_distances(states.points, times, strangers, 1, False))[0]
+    return Divergence(states, _curve(logs, states, steps + 1), logs, float(saturation))
 
 
-def _mean(sums: FloatArray, counts: FloatArray) -> FloatArray:
-    return np.where(counts >= _MIN_PAIRS, sums / np.maximum(counts, 1), np.nan)
+def _curve(logs: FloatArray, states: States, length: int) -> FloatArray:
+    return np.interp(np.arange(length) / states.embedding.thinning, np.arange(logs.shape[1]), _mean(logs))
 
 
-@vectorised_kernel
-def _log_distances(points: FloatArray, times: IntArray, partners: IntArray, rows: int) -> tuple[FloatArray, FloatArray]:
-    """Sums and counts, by group and step, of the log distances that are known and not zero."""
-    sums, counts = np.zeros((_GROUPS, rows)), np.zeros((_GROUPS, rows))
-    for pair in range(len(times)):
-        a, b, group = times[pair], partners[pair], pair * _GROUPS // len(times)
-        for row in range(min(rows, len(points) - max(a, b)) if b >= 0 else 0):
-            square = 0.0
-            for c in range(points.shape[1]):
-                square += (points[a + row, c] - points[b + row, c]) ** 2
-            if square > 0:
-                sums[group, row] += 0.5 * np.log(square)
-                counts[group, row] += 1
-    return sums, counts
+def _slope(curve: FloatArray) -> float:
+    centred = np.arange(len(curve)) - (len(curve) - 1) / 2
+    return float(np.sum(curve * centred) / np.sum(centred**2))
+
+
+def _window(states: States) -> int:
+    return max(states.embedding.window, 1)
+
+
+def _golden_sequence(count: int) -> IntArray:
+    """Whole numbers below `count` in steps of the golden ratio, with which no period can resonate."""
+    return (np.arange(count) * 0.6180339887 % 1 * count).astype(np.int64)
+
+
+def _mean(logs: FloatArray) -> FloatArray:
+    counts = np.count_nonzero(~np.isnan(logs), axis=0)
+    return np.where(counts >= _MIN_PAIRS, np.nansum(logs, axis=0) / np.maximum(counts, 1), np.nan)

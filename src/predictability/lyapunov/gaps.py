@@ -10,6 +10,12 @@ _LONGEST = 3
 _TOLERANCE = 0.05  # of the standard deviation
 
 
+def trim_gaps(x: FloatArray) -> FloatArray:
+    """`x` from its first observed value to its last."""
+    known = ~np.isnan(x)
+    return x[known.argmax() : len(x) - known[::-1].argmax()]
+
+
 def densest_stretch(z: FloatArray, length: int) -> FloatArray:
     """The `length` consecutive values with the fewest gaps, and of those the latest."""
     if len(z) <= length:

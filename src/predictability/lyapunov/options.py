@@ -1,6 +1,6 @@
 """The settings that a caller may fix, and how they combine with those chosen from the data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 import numpy as np
@@ -49,16 +49,20 @@ class Options:
     @property
     def extra_length(self) -> int:
         """The values that the fixed settings use up."""
-        span = ((self.dimension or 2) - 1) * (self.delay or 1) if self.dimension or self.delay else 0
+        span = ((self.dimension or 2) - 1) * (self.delay or 1) if self.fix_embedding else 0
         return 3 * span + 2 * (self.exclusion or 0) + (self.fit_range.stop if self.fit_range else 0)
 
-    def embedding(self, window: int) -> Embedding:
-        """The embedding that keeps to the fixed settings and comes nearest to this window."""
-        if self.dimension is None and self.delay is None:
-            return Embedding.spanning(max(window, 2), self.exclusion)
-        dimension = self.dimension or min(max(round(window / (self.delay or 1)), 1) + 1, MAX_DIMENSION)
-        delay = self.delay or max(round(window / max(dimension - 1, 1)), 1)
-        return Embedding(dimension, delay if dimension > 1 else 1, 1, self.exclusion)
+    @property
+    def fix_embedding(self) -> bool:
+        return self.dimension is not None or self.delay is not None
+
+    def embedding(self, chosen: Embedding) -> Embedding:
+        """The embedding that keeps to the fixed settings and comes nearest to the window of the chosen one."""
+        if not self.fix_embedding:
+            return chosen
+        dimension = self.dimension or min(max(round(chosen.window / (self.delay or 1)), 1) + 1, MAX_DIMENSION)
+        delay = self.delay or max(round(chosen.window / max(dimension - 1, 1)), 1)
+        return replace(chosen, dimension=dimension, delay=delay, thinning=1)
 
 
 def _as_steps(fit_range: object) -> slice:

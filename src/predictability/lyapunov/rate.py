@@ -1,4 +1,8 @@
-"""The exponent and its interval, from local maps at several windows or from the divergence curve."""
+"""The exponent and its interval, from local maps at several windows or from the divergence curve.
+
+The interval is two standard errors wide on each side. Bias outweighs sampling error here, so the error has terms for
+it, with weights set so that about 95% of intervals hold the exponent of known systems.
+"""
 
 from dataclasses import dataclass, field
 
@@ -11,9 +15,8 @@ from predictability.lyapunov.jacobians import follow_tangent
 from predictability.lyapunov.states import Embedding, reconstruct
 
 MAX_ROWS = 200_000
-_MIN_STEPS = 1000
+_WORK = 16_000  # maps to fit at one window, times their cost; long series get more
 _BLOCKS = 10
-_BIAS = 0.04
 
 
 @dataclass(frozen=True)
@@ -25,12 +28,13 @@ class Rate:
     by_window: dict[int, float] = field(default_factory=dict)
 
 
-def rate_from_maps(z: FloatArray, embeddings: list[Embedding], noise: float) -> Rate:
+def rate_from_maps(z: FloatArray, embeddings: list[Embedding], noise: float, surrogate_ratio: float) -> Rate:
+    """The mean over the embeddings. The worse the maps forecast against the surrogates, the wider the interval."""
     by_window, blocks = {}, []
-    for embedding in embeddings:
-        rows = embedding.rows(densest_stretch(z, MAX_ROWS * embedding.thinning))
-        steps = max(_MIN_STEPS, len(rows) // 10) * 3 // len(embeddings)
-        maps = follow_tangent(reconstruct(rows, embedding), steps, noise)
+    for embedding in dict.fromkeys(embeddings):
+        states = reconstruct(embedding.rows(densest_stretch(z, MAX_ROWS * embedding.thinning)), embedding)
+        cost = states.points.shape[1] * (2 if states.smooth else 1)
+        maps = follow_tangent(states, max(_WORK // cost, len(states.values) // 15), noise)
         if len(maps.rates) >= _BLOCKS:
             by_window[embedding.window] = maps.exponent
             blocks.append([block.mean() for block in np.array_split(maps.rates, _BLOCKS)])
@@ -39,10 +43,12 @@ def rate_from_maps(z: FloatArray, embeddings: list[Embedding], noise: float) -> 
     values = np.array(list(by_window.values()))
     value = float(values.mean())
     sampling = np.mean(blocks, axis=0).var(ddof=1) / _BLOCKS
-    return Rate(value, 2 * float(np.sqrt(sampling + values.var() + (_BIAS * value) ** 2)), by_window)
+    bias = (2 * values.std()) ** 2 + (0.8 * surrogate_ratio * value) ** 2 + (0.015 * value) ** 2
+    return Rate(value, 2 * float(np.sqrt(sampling + bias)), by_window)
 
 
 def rate_from_curve(divergence: Divergence, steps: slice) -> Rate:
-    slope, groups = divergence.slopes(steps)
-    sampling = groups.var(ddof=1) / len(groups) if len(groups) > 1 else slope**2
-    return Rate(slope, 2 * float(np.sqrt(sampling + (_BIAS * slope) ** 2)))
+    """The slope over steps that the caller chose. Its interval shows the sampling error alone."""
+    slopes = divergence.slopes_by_stretch(steps)
+    error = slopes.std(ddof=1) / np.sqrt(len(slopes)) if len(slopes) > 1 else np.nan
+    return Rate(divergence.slope(steps), 2 * float(error))

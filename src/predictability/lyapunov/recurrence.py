@@ -15,7 +15,9 @@ def long_range_error(z: FloatArray) -> tuple[int, float]:
     The forecast starts from the best repeat at such a lag. It is fitted on the earlier half of its targets and scored
     on the later. The error is 1 where it cannot be measured, or where the series has too few cycles for it to count.
     """
-    lag = _best_repeat(z)
+    lag, mismatch = _best_repeat(z)
+    if not mismatch < 1 or _crossings(z) < _MIN_CROSSINGS:  # unrelated values have a mismatch of 2
+        return lag, 1.0
     taps = min(_TAPS, len(z) // 30)
     error = 1.0
     for lags in (np.array([lag]), lag + np.arange(taps), lag + np.arange(taps) * max(_quarter_cycle(z) // 2, 2)):
@@ -28,7 +30,7 @@ def long_range_error(z: FloatArray) -> tuple[int, float]:
         residuals = target[half:] - np.einsum("ti,i->t", past[half:], weights)
         if spread := target[half:].std():
             error = min(error, float(np.sqrt(np.mean(residuals**2)) / spread))
-    return lag, error if _crossings(z) >= _MIN_CROSSINGS else 1.0
+    return lag, error
 
 
 def _crossings(z: FloatArray) -> int:
@@ -41,8 +43,8 @@ def _quarter_cycle(z: FloatArray) -> int:
     return len(z) // (2 * _crossings(z) + 2)
 
 
-def _best_repeat(z: FloatArray) -> int:
-    """The lag with the least mean squared difference between observed values."""
+def _best_repeat(z: FloatArray) -> tuple[int, float]:
+    """The lag with the least mean squared difference between observed values, and that mean."""
     known, filled = ~np.isnan(z), np.nan_to_num(z)
     size = 1 << (3 * len(z) // 2).bit_length()
     mask, first, second = np.fft.rfft([known, filled, filled**2], size)
@@ -51,4 +53,5 @@ def _best_repeat(z: FloatArray) -> int:
         :, lags
     ]
     mean_squares = np.where(pairs > pairs.max() / 4, squares / np.maximum(pairs, 1), np.inf)
-    return len(z) // 4 + int(np.argmin(mean_squares.round(9)))
+    best = int(np.argmin(mean_squares.round(6)))  # rounding errors must not choose among exact repeats
+    return lags.start + best, float(mean_squares[best])

@@ -10,12 +10,14 @@ from predictability.embedding import complete_times, delay_vectors
 from predictability.kernels import vectorised_kernel
 from predictability.neighbours import Library
 
-COMPONENTS = 10
+_COMPONENTS = 10
 MAX_DIMENSION = 64
-STEP = 0.3
-# Second over first differences of the states. A sine sampled six times a period has 1, and white noise 1.73.
-_SMOOTH = 1.0
+_STEP = 0.25  # of the span
+# Second over first differences of the states. A sine sampled five times a period has 1.18, and white noise 1.73.
+_SMOOTH = 1.25
+_MIN_SMOOTH_SPAN = 5  # a flow that diverges within fewer rows is not well sampled
 _CLEARANCE = 1.5  # neighbours are this many times as far apart as noise would set them
+_BATCH = 256  # rows projected at once, so that they stay in the cache
 _RESOLUTION = 1e-8  # states nearer than this are the same state
 
 
@@ -27,12 +29,13 @@ class Embedding:
     delay: int = 1
     thinning: int = 1
     theiler: int | None = None
+    slide: bool = True  # whether neighbours may slide along a smooth trajectory
 
     @classmethod
-    def spanning(cls, window: int, theiler: int | None = None) -> "Embedding":
+    def spanning(cls, window: int) -> "Embedding":
         """The embedding that uses every sample in a window this many steps long."""
         thinning = -(-window // (MAX_DIMENSION - 1))
-        return cls(round(window / thinning) + 1, 1, thinning, theiler)
+        return cls(round(window / thinning) + 1, 1, thinning)
 
     @property
     def span(self) -> int:
@@ -52,7 +55,7 @@ class Embedding:
     @property
     def step(self) -> int:
         """Rows that one local map looks ahead. Longer steps are less linear, and shorter ones add up more errors."""
-        return max(1, round(STEP * self.span))
+        return max(1, round(_STEP * self.span))
 
     def rows(self, z: FloatArray) -> FloatArray:
         """The series in rows."""
@@ -77,12 +80,12 @@ class States:
 
     @cached_property
     def _differences(self) -> tuple[float, float, float]:
-        """The summed squares of a sample of states about their mean, and of their first and second differences."""
+        """The summed squares of a sample of states, and of their first and second differences."""
         times = spread_evenly(complete_times(self.points[:, 0], [-1, 0, 1]), 500)
         if not len(times):
             return 0.0, 0.0, 0.0
         before, now, after = (self.points[times + shift] for shift in (-1, 0, 1))
-        parts = now - now.mean(axis=0), after - now, after - 2 * now + before
+        parts = now, after - now, after - 2 * now + before
         spread, first, second = (float(np.sum(part**2)) for part in parts)
         return spread, first, second
 
@@ -90,7 +93,7 @@ class States:
     def smooth(self) -> bool:
         """Whether the states trace a curve that can be interpolated, as a well-sampled flow does and a map does not."""
         _, first, second = self._differences
-        return second < _SMOOTH**2 * first
+        return self.embedding.slide and self.embedding.span >= _MIN_SMOOTH_SPAN and second < _SMOOTH**2 * first
 
     @property
     def turns(self) -> float:
@@ -115,11 +118,11 @@ class States:
 def reconstruct(values: FloatArray, embedding: Embedding) -> States:
     """Embed a series that is in standard units and in the embedding's rows."""
     lags = np.arange(embedding.dimension) * embedding.delay
-    if embedding.dimension <= COMPONENTS:
+    if embedding.dimension <= _COMPONENTS:
         axes = np.eye(embedding.dimension)
     else:
         sample = delay_vectors(values, lags, spread_evenly(complete_times(values, lags), 400))
-        axes = _principal_axes(np.ascontiguousarray(sample.T), COMPONENTS)
+        axes = _principal_axes(np.ascontiguousarray(sample.T), _COMPONENTS)
     return States(embedding, values, _project(values, lags, axes))
 
 
@@ -164,13 +167,16 @@ def _principal_axes(sample: FloatArray, count: int) -> FloatArray:
 @vectorised_kernel
 def _project(values: FloatArray, lags: IntArray, axes: FloatArray) -> FloatArray:
     """Each delay vector on the axes, without holding all of the vectors in memory."""
-    points, vector = np.full((len(values), len(axes)), np.nan), np.empty(len(lags))
-    for t in range(lags[-1], len(values)):
-        for i in range(len(lags)):
-            vector[i] = values[t - lags[i]]
+    points, sums = np.full((len(values), len(axes)), np.nan), np.empty(_BATCH)
+    for start in range(lags[-1], len(values), _BATCH):
+        size = min(_BATCH, len(values) - start)
         for a in range(len(axes)):
-            total = 0.0
+            for t in range(size):
+                sums[t] = 0.0
             for i in range(len(lags)):
-                total += axes[a, i] * vector[i]
-            points[t, a] = total
+                weight, lagged = axes[a, i], values[start - lags[i] :]
+                for t in range(np.uint64(size)):
+                    sums[t] += weight * lagged[t]
+            for t in range(size):
+                points[start + t, a] = sums[t]
     return points

@@ -4,58 +4,101 @@ A shorter window does not unfold the attractor, and the exponent comes out high.
 states are too far apart for a linear map, and it comes out low. Between them lies a plateau.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from predictability.arrays import FloatArray
+import numpy as np
+
+from predictability.arrays import FloatArray, observed
 from predictability.lyapunov.gaps import densest_stretch
 from predictability.lyapunov.jacobians import LocalMaps, follow_tangent
 from predictability.lyapunov.states import Embedding, States, reconstruct
 
-GROWTH = 2.0  # nats of divergence within a window
-MAX_TURNS = 4.0  # the principal components cannot follow more oscillations than this
 MIN_STATES = 50
-_TRIAL_ROWS = 5000
-_TRIAL_STEPS = 150
-_HOPELESS = 0.5  # a mean forecast error, in standard deviations; that of the mean is about 0.8
+_GROWTH = 2.0  # nats of divergence within a window
+_MAX_TURNS = 4.0  # the principal components cannot follow more oscillations than this
+_TESTED_ROWS, _LADDER_ROWS = 5000, 3000
+_TRIAL_STEPS = 120
+# Forecast errors, relative to that of the median: too high for a deterministic series, and for a usable window.
+_NOISY, _USELESS = 0.6, 0.85
 
 
 @dataclass(frozen=True)
 class Choice:
-    """The window in samples, and the least noise and forecast error met on the way to it."""
+    """The window in samples, and what was learnt on the way to it."""
 
     window: int
-    noise: float
+    noise: float  # in standard deviations
+    tried: bool  # whether any window had enough states to try
+    predictable: bool  # whether local maps forecast well at any window
+    slide: bool = True
+
+    def embedding(self, share: float, exclusion: int | None) -> Embedding:
+        """The embedding at this share of the window."""
+        return replace(Embedding.spanning(max(round(share * self.window), 2)), theiler=exclusion, slide=self.slide)
+
+
+@dataclass(frozen=True)
+class _Rung:
+    window: int
+    growth: float  # nats within the window
     error: float
-
-    @property
-    def hopeless(self) -> bool:
-        return not self.error <= _HOPELESS
+    turns: float
 
 
-def trial_states(z: FloatArray, embedding: Embedding) -> States:
+def trial_states(z: FloatArray, embedding: Embedding, rows: int = _TESTED_ROWS) -> States:
     """The states of a stretch that is long enough to judge an embedding by."""
-    return reconstruct(embedding.rows(densest_stretch(z, _TRIAL_ROWS * embedding.thinning)), embedding)
-
-
-def try_states(states: States, noise: float = 0.0) -> LocalMaps:
-    return follow_tangent(states, min(_TRIAL_STEPS, len(states.values) // 3), noise)
+    return reconstruct(embedding.rows(densest_stretch(z, rows * embedding.thinning)), embedding)
 
 
 def choose_window(z: FloatArray, exclusion: int | None = None) -> Choice:
-    """Lengthen the window from two steps until it holds enough divergence, or too many oscillations or gaps."""
-    window, choice = 2, None
-    while True:
-        states = trial_states(z, Embedding.spanning(window, exclusion))
-        maps = try_states(states, choice.noise if choice else 0.0)
-        if choice is None:
-            choice = Choice(window, maps.noise, maps.error)
-        elif len(states.times) < max(MIN_STATES, len(states.values) // 10) or not len(maps.rates):
-            return choice
-        choice = Choice(window, min(choice.noise, maps.noise), min(choice.error, maps.error))
-        growth = maps.exponent * window
-        room = min(GROWTH / max(growth, 1e-9), MAX_TURNS / max(states.turns, 1e-9), len(z) / 20 / window)
-        if choice.hopeless and window >= 10:
-            return choice
-        if not room > 1.15:
-            return Choice(max(round(window * max(0.7, room)), 2), choice.noise, choice.error)
-        window = max(round(window * min(room, 2.5)), window + 1)
+    """Try windows of 2, 4, 8 and so on, and find where their growth last rises through the mark.
+
+    The first rise would not do. A spiky series hides its state between spikes, and short windows see wild growth there.
+    """
+    longest = max(len(z) // 20, 2)
+    ladder, noise = _climb(z, longest, exclusion)
+    predictable = any(rung.error <= _NOISY for rung in ladder)
+    below = [i for i, rung in enumerate(ladder) if rung.growth < _GROWTH and rung.error < _USELESS]
+    if not (predictable and below):
+        return Choice(2, noise, bool(ladder), predictable)
+    rung, above = ladder[below[-1]], ladder[below[-1] + 1 :]
+    if above and above[0].growth >= _GROWTH:
+        window = np.interp(_GROWTH, [rung.growth, above[0].growth], [rung.window, above[0].window])
+    else:
+        window = rung.window * _GROWTH / max(rung.growth, _GROWTH / 1.4)
+    choice = Choice(
+        max(round(min(window, longest, rung.window * _MAX_TURNS / rung.turns)), 2), noise, bool(ladder), predictable
+    )
+    return replace(choice, slide=_sliding_is_sound(z, choice.embedding(0.85, exclusion), noise))
+
+
+def _try(states: States, noise: float) -> LocalMaps:
+    return follow_tangent(states, min(_TRIAL_STEPS, len(states.values) // 3), noise, runs=3)
+
+
+def _climb(z: FloatArray, longest: int, exclusion: int | None) -> tuple[list[_Rung], float]:
+    """The rungs, and the least noise seen. It stops at too many oscillations or gaps, or where forecasts fail."""
+    ladder, noises, window = list[_Rung](), list[float](), 2
+    while window <= longest:
+        states = trial_states(z, replace(Embedding.spanning(window), theiler=exclusion), _LADDER_ROWS)
+        if len(states.times) < max(MIN_STATES, len(states.values) // 10 if ladder else 0):
+            break
+        maps, values = _try(states, min(noises, default=0.0)), observed(states.values)
+        spread = np.mean(np.abs(values - np.median(values)))
+        if not (len(maps.rates) and spread and states.turns):
+            break
+        noises.append(maps.noise)
+        ladder.append(_Rung(window, maps.exponent * window, maps.error / spread, states.turns))
+        if states.turns > _MAX_TURNS / 1.4 or (window >= 8 and min(rung.error for rung in ladder[-2:]) > _USELESS):
+            break
+        window *= 2
+    return ladder, min(noises, default=0.0)
+
+
+def _sliding_is_sound(z: FloatArray, embedding: Embedding, noise: float) -> bool:
+    """A map that turns slowly looks smooth, but has no states between its iterates, so sliding spoils its forecasts."""
+    states = trial_states(z, embedding, _LADDER_ROWS)
+    if not states.smooth:
+        return True
+    sliding, fixed = (_try(s, noise) for s in (states, replace(states, embedding=replace(embedding, slide=False))))
+    return not sliding.typical_error > 1.6 * fixed.typical_error

@@ -1,0 +1,63 @@
+"""Whether a series is regular, chaotic or neither. Chaos has to pass every test, and the cheap ones come first."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from predictability.arrays import FloatArray
+from predictability.lyapunov.determinism import MARGIN, SurrogateTest, compare_with_surrogates
+from predictability.lyapunov.divergence import Divergence
+from predictability.lyapunov.rate import Rate, rate_from_maps
+from predictability.lyapunov.states import Embedding
+from predictability.lyapunov.window import MIN_STATES
+
+# Long-range forecast errors: that of a cycle which leaves no room for chaos, and that of one with a little noise.
+EXACT, REGULAR = 1e-4, 0.25
+# Nats that neighbours must part between one window and four. Diffusion gives at most log(4) / 2 = 0.69.
+_PARTING = 0.75
+_FILLED = 0.6  # strong chaos has less room than that left after one window, and must fill this share of it
+
+
+@dataclass(frozen=True)
+class Verdict:
+    reason: str
+    rate: Rate = field(default_factory=Rate)
+    surrogates: SurrogateTest | None = None
+    chaotic: bool = False
+
+
+CONSTANT = Verdict("The series is constant, so nothing in it diverges.", Rate(0.0, 0.0))
+NOISE = Verdict("Similar states of the series have unlike futures, as in noise, so it has no exponent.")
+TOO_FEW_STATES = Verdict("The series has too many gaps, or too few distinct states, to tell if it is deterministic.")
+
+
+def regular(lag: int, surrogates: SurrogateTest | None = None) -> Verdict:
+    """Errors that grew e-fold within the lag would have spoilt the forecast across it, which bounds the exponent."""
+    reason = f"The series is periodic or quasi-periodic, up to a little noise: it can be forecast {lag:,} steps ahead."
+    return Verdict(reason, Rate(0.0, 1 / lag), surrogates)
+
+
+def look_for_chaos(
+    z: FloatArray, divergence: Divergence, embeddings: list[Embedding], noise: float, rng: np.random.Generator
+) -> Verdict:
+    """Test the states behind `divergence`, and if they pass, measure the exponent at each of `embeddings`."""
+    if len(divergence.states.times) < MIN_STATES or np.isnan(divergence.parting):
+        return TOO_FEW_STATES
+    if divergence.parting < min(_PARTING, _FILLED * divergence.room):
+        return Verdict("Neighbouring states do not keep parting as they would in chaos, so there is no exponent.")
+    test = compare_with_surrogates(divergence.states, rng)
+    if not test.passed:
+        reason = (
+            f"The series is not clearly more predictable than linear noise, so it has no exponent: its forecast error "
+            f"is {test.ratio:.2f} times that of its surrogates, and determinism needs {MARGIN} or less."
+        )
+        return Verdict(reason, surrogates=test)
+    rate = rate_from_maps(z, embeddings, noise, test.ratio)
+    if not rate.value > rate.half_width:
+        reason = "The series is predictable, but the growth of small errors is too uncertain to give an exponent."
+        return Verdict(reason, surrogates=test)
+    reason = (
+        f"The series is chaotic: small errors grow steadily, and its forecast error is only {test.ratio:.2g} times "
+        f"that of linear noise with the same spectrum."
+    )
+    return Verdict(reason, rate, test, chaotic=True)
