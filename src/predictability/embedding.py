@@ -64,7 +64,7 @@ def mutual_information_delay(x: FloatArray) -> int:
     values, steps = observed(z), observed(np.diff(z))
     if len(steps) < 20 or not values.any() or np.mean(steps**2) > 1:  # lag-one correlation under 0.5
         return 1
-    bins = int(np.clip(np.sqrt(len(values) / 10), 2, 16))
+    bins = int(np.clip(np.sqrt(len(values) / 10), 2, 32))
     edges = np.quantile(values, np.arange(1, bins) / bins)
     symbols = np.where(np.isnan(z), bins, np.searchsorted(edges, z))
     noise = 3 * (bins - 1) / (np.sqrt(2) * len(values))  # three standard deviations under independence

@@ -131,12 +131,13 @@ def _search(
 ) -> tuple[IntArray, FloatArray]:
     leaves = len(spans) // 2
     found = np.full((len(queries), k), -1, dtype=np.int64)
-    squares = np.full((len(queries), k), np.inf)
+    distances = np.full((len(queries), k), np.inf)
+    best, best_times, one = np.empty(k), np.empty(k, dtype=np.int64), np.uint64(1)
     stack, stack_gaps = np.empty(128, dtype=np.int64), np.empty(128)
     leaf_squares = np.empty(_LEAF_SIZE + 1)
     for q in range(len(queries)):
         first, last = skip_from[q], skip_to[q]
-        worst, worst_time = np.inf, -1
+        worst, worst_time, filled = np.inf, -1, 0
         stack[0], stack_gaps[0], depth = 1, 0.0, 1
         while depth:
             depth -= 1
@@ -170,14 +171,16 @@ def _search(
                 time = times[start + i]
                 if first <= time <= last or (square == worst and time < worst_time):
                     continue
-                slot = k - 1
+                slot = np.uint64(min(filled, k - 1))
                 while slot and (
-                    square < squares[q, slot - 1] or (square == squares[q, slot - 1] and time > found[q, slot - 1])
+                    square < best[slot - one] or (square == best[slot - one] and time > best_times[slot - one])
                 ):
-                    squares[q, slot], found[q, slot] = squares[q, slot - 1], found[q, slot - 1]
-                    slot -= 1
-                squares[q, slot], found[q, slot] = square, time
-                worst, worst_time = squares[q, k - 1], found[q, k - 1]
-        for slot in range(k):
-            squares[q, slot] = np.sqrt(squares[q, slot])
-    return found, squares
+                    best[slot], best_times[slot] = best[slot - one], best_times[slot - one]
+                    slot -= one
+                best[slot], best_times[slot] = square, time
+                filled += 1
+                if filled >= k:
+                    worst, worst_time = best[k - 1], best_times[k - 1]
+        for rank in range(min(filled, k)):
+            found[q, rank], distances[q, rank] = best_times[rank], np.sqrt(best[rank])
+    return found, distances

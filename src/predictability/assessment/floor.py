@@ -13,7 +13,7 @@ import numpy as np
 from predictability.arrays import FloatArray
 from predictability.assessment.cycles import Cycles
 from predictability.assessment.trials import Trial, shared_points, validation_start
-from predictability.backtesting import mase_scale
+from predictability.backtesting import mase_scale, score
 
 MIN_POINTS = 12
 _BLOCKS = 20
@@ -43,6 +43,7 @@ def _standard_error(sizes: FloatArray) -> float:
 
 
 def estimate_floor(x: FloatArray, split: int, trials: Mapping[str, Trial], cycles: Cycles | None) -> Floor:
+    """The interval allows for sampling error and bias, and reaches down to any test MASE that a model achieved."""
     candidates = {name: _innovations(x, split, trial) for name, trial in trials.items()}
     span = len(x) - validation_start(split)
     if cycles and len(cycles.errors) >= span:
@@ -62,6 +63,8 @@ def estimate_floor(x: FloatArray, split: int, trials: Mapping[str, Trial], cycle
         if abs(best[-tested:].mean() - best[:-tested].mean()) > 3.5 * max(chance, _standard_error(best[-tested:])):
             best = min((size[-tested:] for size in sizes.values()), key=np.mean)
     estimate, margin = float(best.mean()), 2 * _standard_error(best)
+    achieved = score(x[split:], {name: trial.forecast for name, trial in trials.items()}, train=x[:split]).mase
+    reached = min((mase for mase in achieved.values() if mase >= 0), default=math.inf)
     # Local models are biased where the truth bends, and the bias can only raise the estimate.
     allowance = 0.04 if name in ("local_linear", "lma") else 0.01
-    return Floor(estimate, max(estimate * (1 - allowance) - margin, 0.0), estimate + margin)
+    return Floor(estimate, max(min(estimate * (1 - allowance) - margin, reached), 0.0), estimate + margin)

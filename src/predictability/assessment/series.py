@@ -10,14 +10,14 @@ from numpy.typing import ArrayLike
 
 from predictability.arrays import FloatArray, as_series
 from predictability.assessment.columns import COLUMNS, FORECAST_COLUMNS, TEXT_COLUMNS, Row, merge
-from predictability.assessment.measures import entropy_columns, lyapunov_columns
+from predictability.assessment.entropies import entropy_columns
 from predictability.assessment.trials import Trial, try_model
 from predictability.assessment.verdict import judge, score_columns
 from predictability.backtesting import TRAIN_FRACTION, Backtest, split_point
 from predictability.curve import paper_mase
-from predictability.errors import PredictabilityError
+from predictability.errors import PredictabilityError, SeriesTooShort
 from predictability.forecast import DEFAULT_MODELS
-from predictability.lyapunov import Lyapunov
+from predictability.lyapunov import Lyapunov, max_lyapunov
 from predictability.word_length import check_word
 
 __all__ = ["COLUMNS", "FORECAST_COLUMNS", "Assessment", "assess_series", "check_settings"]
@@ -26,8 +26,8 @@ __all__ = ["COLUMNS", "FORECAST_COLUMNS", "Assessment", "assess_series", "check_
 @dataclass(frozen=True)
 class Assessment:
     row: dict[str, Any]
-    values: FloatArray  # the series from its first observed value to its last, to which the backtests refer
-    forecast: FloatArray | None  # the user's, over the same stretch
+    values: FloatArray
+    forecast: FloatArray | None  # the user's
     backtests: dict[str, Backtest]
     lyapunov: Lyapunov | None
 
@@ -37,13 +37,23 @@ def check_settings(word_length: int | None, delay: int, train_fraction: float) -
     split_point(0, train_fraction)
 
 
+def _exponent(x: FloatArray) -> tuple[Row, Lyapunov | None]:
+    """Most series have no exponent, so its absence is no fault and adds no reason."""
+    try:
+        result = max_lyapunov(x)
+    except SeriesTooShort:
+        return {}, None
+    low, high = result.interval
+    return {"lyapunov": result.exponent, "lyapunov_low": low, "lyapunov_high": high}, result
+
+
 def _comparison(row: Mapping[str, Any]) -> Row:
     """Where the user's forecast stands."""
     yours, floor, curve = (row.get(column, math.nan) for column in ("mase_yours", "mase_floor", "mase_curve"))
     if math.isnan(yours):
         return {}
     headroom = math.nan if math.isnan(floor) else 1 - floor / yours if yours > floor else 0.0
-    return {"headroom": headroom, "versus_curve": "" if math.isnan(curve) else "above" if yours > curve else "below"}
+    return {"headroom": headroom, "versus_curve": "" if math.isnan(curve) else "worse" if yours > curve else "better"}
 
 
 def assess_series(
@@ -59,11 +69,7 @@ def assess_series(
     series, yours = as_series(x), None if forecast is None else as_series(forecast, "forecast")
     if yours is not None and len(yours) != len(series):
         raise PredictabilityError(f"forecast must be as long as the series ({len(series)}), got {len(yours)}")
-    # Empty cells before a series starts or after it ends are not gaps, and must not take the place of the test part.
-    seen = np.flatnonzero(~np.isnan(series))
-    record = slice(seen[0], seen[-1] + 1) if len(seen) else slice(0)
-    series, yours = series[record], None if yours is None else yours[record]
-    split = split_point(len(series), train_fraction)
+    split, gaps = split_point(len(series), train_fraction), int(np.isnan(series).sum())
 
     backtests: dict[str, Backtest] = {}
     trials: dict[str, Trial] = {}
@@ -76,14 +82,16 @@ def assess_series(
     forecasts = {model: trial.forecast for model, trial in trials.items()}
     if yours is not None:
         forecasts["yours"] = yours[split:]
-    exponent, lyapunov = lyapunov_columns(series)
+    exponent, lyapunov = _exponent(series)
     row = merge(
-        {"n": len(seen), "gaps": len(series) - len(seen)},
+        {"n": len(series) - gaps, "gaps": gaps},
         entropy_columns(series, word_length, delay),
         score_columns(series, split, forecasts, failures),
         judge(series, split, trials, chaotic=bool(lyapunov and lyapunov.chaotic)),
         exponent,
     )
+    if not trials:
+        row["reason"] = f"too short: {len(series) - gaps} observed values leave fewer than 2 to train on"
     row["mase_curve"] = paper_mase(row.get("wpe", math.nan))
     row |= _comparison(row)
     names = [name for name in (*COLUMNS, *(() if yours is None else FORECAST_COLUMNS)) if name != "series"]

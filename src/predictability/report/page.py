@@ -20,7 +20,9 @@ def number(value: float | None, digits: int = 3) -> str:
 
 
 def percent(share: float | None, decimals: int = 0) -> str:
-    return number(None) if share is None or math.isnan(share) else f"{share:.{decimals}%}".replace("-", "\N{MINUS SIGN}")
+    return (
+        number(None) if share is None or math.isnan(share) else f"{share:.{decimals}%}".replace("-", "\N{MINUS SIGN}")
+    )
 
 
 def png_uri(png: bytes) -> str:

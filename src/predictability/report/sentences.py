@@ -64,7 +64,7 @@ def sentence(row: Row) -> str:
                 f", {share(row['headroom'])} of it above the floor" if row["headroom"] else ", at or below the floor"
             )
         if row["versus_curve"]:
-            side = "more" if row["versus_curve"] == "above" else "less"
+            side = "more" if row["versus_curve"] == "worse" else "less"
             text += f", and {side} than the {figure(row['mase_curve'])} that the paper's curve expects"
     if row["structure"] == "undecided" and row["wpe_p_value"] <= 0.01:
         text += f"; its order is not random, as WPE is {figure(row['wpe'])} against {figure(row['wpe_noise'])} shuffled"

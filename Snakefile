@@ -1,0 +1,39 @@
+"""Replicate Garland, James and Bradley (2014), or run any other study that a config describes."""
+
+from predictability.study.jobs import write_timings
+from predictability.study.launch import hold_folder, plan_for
+from predictability.study.fingerprint import folder_fingerprint
+from predictability.study.resources import batch_request, study_request
+
+# There is no `configfile:` line, because Snakemake would merge a user's config into it.
+PLAN = plan_for(workflow)
+WORK = "results/work/{batch}"
+LOGS = "results/logs/{batch}"
+
+
+wildcard_constraints:
+    batch=r"[\w-]+/\d+",
+    model=r"[\w-]+",
+
+
+onstart:
+    hold_folder()
+
+
+onsuccess:
+    write_timings(PLAN.logs("results/logs"), "results/timings.csv")
+
+
+rule all:
+    input:
+        "results/report.html",
+        "results/tables/series.csv",
+        "results/tables/claims.csv",
+        "results/tables/summary.csv",
+        "results/figures/.complete",
+        "results/provenance.json",
+
+
+include: "workflow/rules/common.smk"
+include: "workflow/rules/batches.smk"
+include: "workflow/rules/study.smk"

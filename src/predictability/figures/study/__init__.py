@@ -1,0 +1,65 @@
+"""The study's figures. One whose tables a study lacks is left out."""
+
+import multiprocessing
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from predictability.figures import box_jenkins
+from predictability.figures.study import exhibits, exponent, models, plane, sweeps, word_length
+from predictability.figures.style import house_style, render
+from predictability.study.tables import Tables
+
+Draw = Callable[[Tables], Figure | None]
+
+# Each figure, and the table without which there is nothing to draw.
+_FIGURES: dict[str, tuple[Draw, str]] = {
+    "series": (exhibits.series, "traces"),
+    "forecasts": (exhibits.forecasts, "forecasts"),
+    "sliding_wpe": (exhibits.sliding_wpe, "regimes"),
+    "wpe_vs_mase": (plane.best_error, "curve"),
+    "wpe_vs_mase_by_model": (plane.every_model, "curve"),
+    "curve_misses": (plane.misses, "curve_misses"),
+    "wpe_vs_exponent": (exponent.against_wpe, "puzzle"),
+    "exponent_puzzle": (exponent.puzzle, "puzzle"),
+    "exponent_estimators": (exponent.estimators, "estimator_errors"),
+    "routes_to_chaos": (exponent.routes_to_chaos, "bifurcations"),
+    "noise_and_sampling": (exponent.noise_and_sampling, "sweeps"),
+    "entropy_growth": (exponent.entropy_growth, "entropy_growth"),
+    "word_length": (word_length.word_length, "word_lengths"),
+    "winners": (models.winners, "winners"),
+    "floor": (models.floor, "series"),
+    **{name: (draw, "box_jenkins_series") for name, draw in box_jenkins.FIGURES.items()},
+}
+_shared: list[Tables] = []
+
+
+def _drawings(tables: Tables) -> dict[str, Draw]:
+    drawings = {name: draw for name, (draw, table) in _FIGURES.items() if table in tables}
+    for sweep in tables["sweeps"].itertuples() if "sweeps" in tables else ():
+        drawings[sweep.figure] = partial(sweeps.sweep, experiment=sweep.experiment, signal=sweep.signal)
+    return drawings
+
+
+def _files(name: str, draw: Draw) -> dict[str, bytes]:
+    with house_style():
+        figure = draw(_shared[-1])
+        if figure is None:
+            return {}
+        png = render(figure, "png", dpi=300)
+        figure.set_layout_engine("none")  # the layout is settled, and is half the cost of drawing
+        return {f"{name}.png": png, f"{name}.pdf": render(figure, "pdf", dpi=300)}
+
+
+def draw_figures(tables: Tables, processes: int = 1) -> dict[str, bytes]:
+    """Every figure as a PNG and a PDF file, by file name."""
+    drawings = _drawings(tables)
+    _shared[:] = [tables]  # forked workers see it without a copy
+    if processes > 1:
+        with ProcessPoolExecutor(processes, multiprocessing.get_context("fork")) as pool:
+            drawn = list(pool.map(_files, drawings, drawings.values()))
+    else:
+        drawn = list(map(_files, drawings, drawings.values()))
+    return {name: content for files in drawn for name, content in files.items()}

@@ -1,0 +1,99 @@
+"""WPE, MASE and the exponent along one sweep."""
+
+import matplotlib as mpl
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from predictability.figures.study.marks import (
+    AXIS_LABELS,
+    EXPONENT,
+    log_scale,
+    mark_mase_floor,
+    model_colour,
+    shared_legend,
+    shorten,
+)
+from predictability.figures.style import BLACK, GREY, MARKERS, ORANGE, PALETTE, new_figure
+from predictability.study.series_table import models_of, resolved
+from predictability.study.tables import Tables
+
+
+def points_of(tables: Tables, experiment: str, signal: str) -> pd.DataFrame:
+    """A sweep's points, in order if its values are numbers."""
+    points = tables["sweep_points"]
+    points = points[(points.experiment == experiment) & (points.signal == signal)]
+    numbers = pd.to_numeric(points.x, errors="coerce")
+    if numbers.isna().any():
+        return points.assign(x=points.x.fillna("default").astype(str).map(lambda text: shorten(text, 12)))
+    return points.assign(x=numbers).sort_values("x", kind="stable")
+
+
+def draw_exponents(axes: Axes, points: pd.DataFrame, colour: object = None) -> None:
+    if points.lyapunov_exact.notna().any():
+        axes.plot(points.x, points.lyapunov_exact, color=colour or BLACK, linewidth=0.8, label="exact exponent")
+    if points.lyapunov_estimate.notna().any():
+        axes.plot(
+            points.x, points.lyapunov_estimate, "o", color=colour or ORANGE, mfc="none", mew=0.7, label="our estimate"
+        )
+
+
+def _is_geometric(x: pd.Series) -> bool:
+    values = np.unique(x) if x.dtype.kind in "if" else np.empty(0)
+    return bool(
+        len(values) > 2 and values[0] > 0 and values[-1] > 9 * values[0] and np.median(values) < 0.35 * values[-1]
+    )
+
+
+def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
+    points, figure = points_of(tables, experiment, signal), new_figure(2.6)
+    entropy, error, exponent = figure.subplots(1, 3, sharex=True)
+    groups, models = list(points.groupby(points.group.fillna(""), sort=False)), models_of(points)
+    few = len(groups) <= len(PALETTE)
+    colours = list(PALETTE) if few else list(map(tuple, mpl.colormaps["cividis"](np.linspace(0, 0.9, len(groups)))))
+    if len(groups) == 1:
+        entropy.plot(points.x, points.wpe, ".-", color=BLACK)
+        for model, marker in zip(models, MARKERS * len(models), strict=False):
+            if (mase := resolved(points[f"mase_{model}"])).notna().any():
+                error.plot(points.x, mase, marker=marker, ms=2, lw=0.8, color=model_colour(model), label=shorten(model))
+        draw_exponents(exponent, points)
+        error.set_ylabel("MASE")
+    else:
+        # With other settings swept too, one line each. The error is that of a model whose option is swept, or the best.
+        named = f"{points.axis.iloc[0]} {groups[0][0]}"
+        varied = [model for model in models if f"{model}." in named] or (
+            models if points.mase_best.isna().all() else []
+        )
+        column = varied[0] if varied else "best"
+        for index, ((group, line), colour) in enumerate(zip(groups, colours, strict=False)):
+            listed = few or index in (0, len(groups) // 2, len(groups) - 1)
+            entropy.plot(line.x, line.wpe, ".-", color=colour, label=shorten(group, 36) if listed else None)
+            error.plot(line.x, resolved(line[f"mase_{column}"]), ".-", color=colour)
+            draw_exponents(exponent, line, colour)
+        error.set_ylabel(f"MASE ({shorten(column)})")
+    if not exponent.lines:
+        exponent.text(
+            0.5,
+            0.5,
+            "none: the series are\nnot deterministic",
+            ha="center",
+            va="center",
+            color=GREY,
+            transform=exponent.transAxes,
+        )
+        exponent.set_yticks([])
+    entropy.set(
+        ylabel="WPE", ylim=(0, 1.05), title=shorten(signal if signal == experiment else f"{experiment}: {signal}", 32)
+    )
+    exponent.set_ylabel(EXPONENT)
+    low, high = error.dataLim.intervaly
+    if np.isfinite(low) and high > 20 * low:
+        log_scale(error, "y")
+        mark_mase_floor(error, "y")
+    if _is_geometric(points.x):
+        log_scale(entropy, "x", ticks=4)
+    axis = points.axis.iloc[0]
+    error.set_xlabel(AXIS_LABELS.get(axis, axis))
+    shared_legend(figure, 5 if len(groups) == 1 else 3)
+    return figure

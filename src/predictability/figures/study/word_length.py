@@ -1,0 +1,50 @@
+"""What the word length does."""
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.figure import Figure
+
+from predictability.figures.study.marks import log_scale
+from predictability.figures.style import BLACK, MARKERS, PALETTE, new_figure
+from predictability.study.tables import Tables
+
+
+def word_length(tables: Tables) -> Figure:
+    table, figure = tables["word_lengths"], new_figure(5.8)
+    (level, delays), (bias, ranking) = figure.subplots(2, 2)
+    longest, delay, words = table.length.max(), table.delay.min(), table.word_length.unique()
+    if "word_lengths_by_signal" in tables:
+        signals = tables["word_lengths_by_signal"]
+        signals = signals[(signals.length == longest) & (signals.delay == delay)]
+        # Up to six signals, evenly spread from the least entropy to the most.
+        ordered = signals[signals.word_length == words.max()].sort_values("wpe", ascending=False).signal.to_numpy()
+        shown = ordered[np.unique(np.linspace(0, len(ordered) - 1, 6).round().astype(int))]
+        for signal, colour, marker in zip(shown, PALETTE, MARKERS, strict=False):
+            rows = signals[signals.signal == signal]
+            level.plot(rows.word_length, rows.wpe, color=colour, marker=marker, label=signal)
+            level.plot(rows.word_length, rows.pe, color=colour, linestyle="--", linewidth=0.6)
+    level.set(title=f"a  WPE, and PE dashed, on {longest:,} values", ylabel="entropy", ylim=(0, 1.05))
+    for (lag, rows), colour, marker in zip(
+        table[table.length == longest].groupby("delay"), PALETTE, MARKERS, strict=False
+    ):
+        delays.plot(rows.word_length, rows.wpe_with_mase, color=colour, marker=marker, label=f"delay {lag}")
+        delays.plot(rows.word_length, rows.pe_with_mase, color=colour, linestyle="--", linewidth=0.6)
+    delays.set(title="b  ranking by error: WPE, and PE dashed", ylabel="Spearman correlation with best MASE")
+    for axes in (level, delays):
+        axes.set(xlabel="word length (samples)", xticks=words)
+    shades, table = mpl.colormaps["viridis"](np.linspace(0, 0.85, len(words))), table[table.delay == delay]
+    for axes, column in ((bias, "bias"), (ranking, "wpe_with_mase")):
+        for (word, rows), shade, marker in zip(table.groupby("word_length"), shades, MARKERS * 3, strict=False):
+            axes.plot(rows.length, rows[column], color=shade, marker=marker, label=f"word {word}")
+        default = table[table.default]
+        axes.plot(default.length, default[column], "o", ms=7, mfc="none", mec=BLACK, mew=0.7, label="default")
+        log_scale(axes, "x")
+        axes.set_xlabel("series length (samples)")
+    bias.set(title="c  bias on short series", ylabel=f"mean WPE, less that on {longest:,} values")
+    ranking.set(title="d  ranking by error on short series", ylabel="Spearman correlation with best MASE")
+    for axes in figure.axes:
+        if axes.lines:
+            axes.legend(
+                loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3 if axes is level else 4, columnspacing=1
+            )
+    return figure

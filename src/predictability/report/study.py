@@ -1,0 +1,61 @@
+"""The study's report. Every number and verdict in it is read from the tables."""
+
+import io
+import json
+from pathlib import Path
+from types import SimpleNamespace
+
+from markupsafe import Markup
+from PIL import Image
+
+from predictability.forecast import PAPER_MODELS
+from predictability.report.page import png_uri, render_page
+from predictability.study.series_table import models_of
+from predictability.study.store import written_files
+from predictability.study.tables import read_tables
+from predictability.word_length import VALUES_PER_PATTERN, values_needed
+
+_PIXELS_WIDE = 1_440
+_FIGURE = Markup(
+    '<figure id="{name}"><img src="{uri}" width="{width}" height="{height}" alt="{alt}">'
+    "<figcaption><b>Figure {number}.</b> {caption} <code>figures/{name}.pdf</code></figcaption></figure>"
+)
+
+
+class _Figures:
+    """Numbers the figures in the order in which the page shows them. One that was not drawn leaves nothing."""
+
+    def __init__(self, folder: Path) -> None:
+        self.paths = {path.stem: path for path in written_files(folder, ".png")}
+        self.shown = 0
+
+    def __call__(self, name: str, caller: "type[Markup]") -> Markup:
+        if name not in self.paths:
+            return Markup()
+        self.shown += 1
+        # Screen size and a palette make the page a fifth of what the print files would.
+        image, buffer = Image.open(self.paths[name]).convert("RGB"), io.BytesIO()
+        image.thumbnail((_PIXELS_WIDE, 4 * _PIXELS_WIDE), Image.Resampling.BILINEAR)
+        image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(buffer, "png")
+        caption, size = caller(), {"width": image.width, "height": image.height}
+        alt = caption.striptags().partition(". ")[0]
+        return _FIGURE.format(
+            name=name, uri=png_uri(buffer.getvalue()), alt=alt, number=self.shown, caption=caption, **size
+        )
+
+
+def study_page(results: Path) -> str:
+    tables = read_tables(results / "tables")
+    return render_page(
+        "study/report.html",
+        tables=tables,
+        rows=lambda name: tables[name].to_dict("records") if name in tables else [],
+        claims={row["claim"]: SimpleNamespace(**row) for row in tables["claims"].to_dict("records")},
+        overview=tables["overview"].to_dict("records")[0],
+        models=models_of(tables["series"]),
+        paper_models=PAPER_MODELS,
+        figure=_Figures(results / "figures"),
+        provenance=json.loads((results / "provenance.json").read_text("utf-8")),
+        values_needed=values_needed,
+        values_per_pattern=VALUES_PER_PATTERN,
+    )

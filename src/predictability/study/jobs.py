@@ -1,0 +1,54 @@
+"""What every workflow job does around its work: compile once, and log what it used."""
+
+import json
+import resource
+import sys
+import time
+import traceback
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from predictability.errors import PredictabilityError
+from predictability.writing import write_atomically
+
+_USAGE = ("rule", "batch", "model", "threads", "start_up_cpu_seconds", "cpu_seconds", "wall_seconds", "peak_megabytes")
+
+
+def _cpu_seconds() -> float:
+    usages = (resource.getrusage(who) for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return sum(usage.ru_utime + usage.ru_stime for usage in usages)
+
+
+@contextmanager
+def job(snakemake: Any, *, kernels: bool = True) -> Iterator[None]:
+    """The job's log gets its use of time and memory, or its traceback."""
+    try:
+        if kernels:
+            from predictability.warmup import ensure_compiled
+
+            ensure_compiled()
+        start_up, started = _cpu_seconds(), time.perf_counter()
+        yield
+    except Exception:
+        write_atomically(snakemake.log[0], traceback.format_exc())
+        raise
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    place = [snakemake.rule, *(snakemake.wildcards.get(key, "") for key in ("batch", "model")), snakemake.threads]
+    used = [round(amount, 2) for amount in (start_up, _cpu_seconds(), time.perf_counter() - started, peak)]
+    write_atomically(snakemake.log[0], json.dumps(dict(zip(_USAGE, place + used, strict=True))) + "\n")
+
+
+def write_timings(logs: Iterable[str], path: str) -> None:
+    """One row a job. Timings differ from run to run, so they stay out of the tables."""
+    texts = (Path(log).read_text() for log in logs if Path(log).exists())
+    rows = [_USAGE, *(json.loads(text).values() for text in texts if text.startswith("{"))]
+    write_atomically(path, "".join(",".join(map(str, row)) + "\n" for row in rows))
+
+
+def cause(error: Exception) -> str:
+    """Why one series failed. Any error counts, since one series must not stop a study, but lack of memory is the job's."""
+    if isinstance(error, MemoryError):
+        raise error
+    return str(error) if isinstance(error, PredictabilityError) else f"{type(error).__name__}: {error}"

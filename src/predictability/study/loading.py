@@ -1,0 +1,52 @@
+"""From a config file to a checked plan, or to a message that names the place of each fault."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.error import MarkedYAMLError
+
+from predictability.errors import PredictabilityError
+from predictability.study.config import Config
+from predictability.study.plan import Plan, make_plan
+
+MAX_CONFIG_BYTES = 1_000_000
+
+
+def _yaml(path: Path) -> Any:
+    try:
+        if path.stat().st_size > MAX_CONFIG_BYTES:
+            raise PredictabilityError(f"it is larger than the limit of {MAX_CONFIG_BYTES:,} bytes")
+        # YAML 1.2, unlike Snakemake's reader: 1e-3 is a number, and a key given twice is an error.
+        return YAML(typ="safe", pure=True).load(path.read_bytes())
+    except MarkedYAMLError as error:
+        raise PredictabilityError(f"line {error.problem_mark.line + 1}: {error.problem}") from None
+    except (YAMLError, OSError) as error:
+        raise PredictabilityError(" ".join(str(error).split())) from None
+
+
+def parse_config(written: Any) -> Config:
+    try:
+        return Config.model_validate(written)
+    except ValidationError as invalid:
+        faults = []
+        for fault in invalid.errors():
+            place = ".".join(str(part) for part in fault["loc"] if part != "[key]") or "top level"
+            if fault["type"] == "value_error":
+                faults.append(f"{place}: {fault['ctx']['error']}")
+            else:
+                faults.append(f"{place}: {fault['msg'].lower()}, got {fault['input']!r}")
+        raise PredictabilityError("\n  ".join(faults)) from None
+
+
+def load_plan(path: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
+    """Paths in the config are relative to its folder. `overrides` replace whole top-level keys."""
+    try:
+        written = _yaml(path)
+        if isinstance(written, dict | None):
+            written = {**(written or {}), **(overrides or {})}
+        return make_plan(parse_config(written), path.absolute().parent)
+    except PredictabilityError as error:
+        raise PredictabilityError(f"{path} is not a valid config:\n  {error}") from None

@@ -1,0 +1,54 @@
+"""Memory and time to ask a cluster for, from the size of the work. Each retry doubles both."""
+
+import math
+from dataclasses import dataclass
+
+from predictability.study import grid
+from predictability.study.plan import Plan, Slice
+
+_BASE_MB = 1_200  # Python, the libraries, and room to compile the kernels
+_BASE_MINUTES = 10
+_SECONDS_A_SERIES, _SECONDS_A_VALUE = 2.0, 1e-4  # several times what the slowest job takes on one slow core
+
+
+@dataclass(frozen=True)
+class Request:
+    megabytes: float
+    minutes: float
+
+    def mem_mb(self, attempt: int) -> int:
+        return math.ceil(self.megabytes * 2 ** (attempt - 1))  # type: ignore[no-any-return]
+
+    def runtime(self, attempt: int) -> int:
+        return math.ceil(self.minutes * 2 ** (attempt - 1))  # type: ignore[no-any-return]
+
+
+def _fits(part: Slice, model: str) -> float:
+    """How many times the model is fitted to each series of the slice."""
+    options, fractions = part.signal.models.get(model, {}), part.signal.axes["train_fraction"]
+    strides = [stride for stride in options.get("refit_every", []) if stride]
+    refits = part.signal.length * (1 - min(fractions)) / min(strides) if strides else 1
+    return grid.size(options) * len(fractions) * max(refits, 1)
+
+
+def batch_request(plan: Plan, name: str, model: str = "") -> Request:
+    slices = plan.batches[name].slices
+    stored, seconds = 0.0, 0.0
+    for part in slices:
+        signal, count = part.signal, part.stop - part.start
+        forecasts = sum(grid.size(options) for options in signal.models.values()) * len(signal.axes["train_fraction"])
+        stored += count * signal.length * (1 + forecasts)
+        passes = _fits(part, model) if model else signal.rows / signal.count
+        seconds += count * passes * (_SECONDS_A_SERIES + _SECONDS_A_VALUE * signal.length)
+    # Reading a data file takes memory for all of it, and one series takes far more to analyse than to store.
+    working = max(
+        part.signal.length * (40 + 10 * part.signal.count * ("path" in part.signal.source)) for part in slices
+    )
+    return Request(_BASE_MB + 8 * (2 * stored + working) / 1e6, _BASE_MINUTES + seconds / 60)
+
+
+def study_request(plan: Plan) -> Request:
+    """For the jobs that see every row."""
+    rows = sum(signal.rows for signal in plan.signals)
+    kilobytes_a_row = 40 if plan.config.word_length_scan else 10
+    return Request(_BASE_MB + rows * kilobytes_a_row / 1e3, _BASE_MINUTES + rows / 5_000 + len(plan.signals) / 10)

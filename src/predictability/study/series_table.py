@@ -1,0 +1,68 @@
+"""series.csv: the batches' rows in one table, with the columns that depend on the whole study."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import pandas as pd
+
+from predictability.backtesting import MASE_RESOLUTION
+from predictability.curve import paper_mase
+from predictability.forecast import MODELS
+from predictability.word_length import values_needed
+
+_FIRST = ("series", "experiment", "signal", "system", "family", "realisation")
+_SETTINGS = ("noise", "length", "word_length", "delay", "train_fraction", "realisations")
+_MEASURES = ("n", "gaps", "status", "reason", "too_short", "in_fit", "pe", "wpe", "wpe_noise", "wpe_p_value")
+_SCORES = ("mase_best", "best_model", "test_points", "roughness", "mase_curve")
+_FLOOR = ("mase_floor", "mase_floor_low", "mase_floor_high", "mase_floor_true")
+_VERDICTS = ("structure", "structure_true", "cycle_period", "recommended", "chaotic")
+_EXPONENTS = ("lyapunov_exact", "lyapunov_estimate", "lyapunov_low", "lyapunov_high", "lyapunov_nolds")
+_LAST = ("lyapunov_exact_reason", "lyapunov_estimate_reason", "lyapunov_nolds_reason", "source", "swept")
+_FIXED = {*_FIRST, *_SETTINGS, *_MEASURES, *_SCORES, *_FLOOR, *_VERDICTS, *_EXPONENTS, *_LAST}
+_COUNTS = ("n", "gaps", "length", "test_points")
+
+
+def models_of(series: pd.DataFrame) -> list[str]:
+    """The study's models: the package's own, simplest first, and then the user's."""
+    found = [name.removeprefix("mase_") for name in series if name.startswith("mase_") and name not in _FIXED]
+    return [model for model in MODELS if model in found] + sorted(model for model in found if model not in MODELS)
+
+
+def resolved(mase: pd.Series) -> pd.Series:
+    """MASE as it is ranked and drawn: errors that are mere rounding tie."""
+    return mase.clip(lower=MASE_RESOLUTION)
+
+
+def series_table(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
+    table = pd.concat(batches, ignore_index=True)
+    models = models_of(table)
+    chosen = [f"chosen_{model}" for model in models if f"chosen_{model}" in table]
+    scores = [f"mase_{model}" for model in models]
+    parameters = sorted(name for name in table if name not in {*_FIXED, *scores, *chosen})
+    order = [*_FIRST, *parameters, *_SETTINGS, *_MEASURES, *scores, *_SCORES, *_FLOOR, *_VERDICTS, *_EXPONENTS]
+    table = table.reindex(columns=[*order, *chosen, *_LAST])
+    # Types must not depend on which rows happened to share a batch.
+    for name in parameters:
+        if table[name].dropna().map(type).isin([int, float]).all():
+            numbers = table[name].astype(float)
+            table[name] = (
+                numbers.astype("Int64")
+                if (numbers.dropna().abs() < 2**53).all() and not (numbers % 1).any()
+                else numbers
+            )
+    table[list(_COUNTS)] = table[list(_COUNTS)].astype("Int64")
+    table["chaotic"] = table.chaotic.astype("boolean")
+    table["too_short"] = table.n.fillna(0).astype(float) < table.word_length.map(values_needed).astype(float)
+    # WPE depends on the word, so one fit takes one word length and delay: those that most usable rows have.
+    usable = ~table.too_short & table.wpe.notna() & table.mase_best.notna()
+    word = (table[usable] if usable.any() else table).value_counts(["word_length", "delay"], sort=False).idxmax()
+    shared = (table.word_length == word[0]) & (table.delay == word[1])
+    table["in_fit"] = usable & shared
+    table["mase_curve"] = paper_mase(table.wpe.to_numpy(dtype=float))
+    flags = {
+        f"too_high_{model}": (table[score] > table.mase_curve)
+        .astype("boolean")
+        .mask(np.isnan(table[score] + table.wpe))
+        for model, score in zip(models, scores, strict=True)
+    }
+    return table.assign(main_word=shared, **flags)

@@ -1,0 +1,42 @@
+"""One model on every series of a batch."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from predictability.arrays import FloatArray
+from predictability.assessment.trials import Trial, try_model
+from predictability.backtesting import backtest
+from predictability.plugins import custom_model, load_function
+from predictability.study import grid
+from predictability.study.jobs import cause
+from predictability.study.store import with_specs
+
+Outcome = tuple[Trial, Mapping[str, object]] | str  # the trial and the settings chosen, or why the model failed
+
+
+def _outcome(x: FloatArray, spec: Mapping[str, Any], point: grid.Point) -> Outcome:
+    try:
+        if function := point.pop("function", None):
+            # A user's fit may remember its training part, so its errors there would mean nothing.
+            result = backtest(x, custom_model(load_function(function, spec["folder"])), **point)
+            return Trial(result.forecast, np.empty(0), 0, 0), {}
+        result, trial = try_model(x, spec["model"], **point)
+    except Exception as error:
+        return cause(error)
+    return trial, dict(result.fit.settings)
+
+
+def key(point: Mapping[str, Any]) -> str:
+    return grid.label({name: point[name] for name in sorted(point) if name != "function"})
+
+
+def forecast_batch(records: Sequence[Mapping[str, Any]], spec: str) -> list[dict[str, Outcome]]:
+    """For each series, the outcome at each training fraction and setting of the options."""
+    return [
+        {key(point): _outcome(record["values"], model, dict(point)) for point in grid.points(model["axes"])}
+        if model and record["values"] is not None
+        else {}
+        for model, record in with_specs(spec, records)
+    ]

@@ -1,0 +1,109 @@
+import math
+
+import numpy as np
+import pytest
+from pytest import approx
+
+import predictability as pr
+from predictability.backtesting import score, split_point
+from predictability.forecast import MODELS
+
+every_model = pytest.mark.parametrize("model", MODELS)
+
+
+def test_mase_skips_gaps():
+    assert pr.mase([5, np.nan, 7], [4, 5, 5], train=[1, 2, 4]) == 1.0
+    assert pr.mase([5], [4], train=[1, 3, np.nan, 100, 102]) == 0.5
+
+
+def test_mase_refuses_unequal_lengths():
+    with pytest.raises(pr.PredictabilityError, match="equally long, got 2 and 1"):
+        pr.mase([1, 2], [1], train=[1, 2])
+
+
+def test_the_split_is_exact():
+    assert [split_point(100, 0.57), split_point(10), split_point(19), split_point(100, np.float64(0.29))] == [
+        57,
+        9,
+        17,
+        29,
+    ]
+
+
+def test_models_are_scored_on_the_same_points():
+    forecasts = {"a": np.array([1.0, 9, 1]), "b": np.array([2, np.nan, 2]), "none": np.full(3, np.nan)}
+    scores = score(np.zeros(3), forecasts, train=np.array([0.0, 1]))
+    assert scores.points == 2
+    assert scores.mase == approx({"a": 1, "b": 2, "none": math.nan}, nan_ok=True)
+
+
+def test_the_best_mase_of_white_noise_is_one_over_root_two():
+    assert pr.backtest(pr.generate("white_noise", 200_000), "naive").mase == approx(2**-0.5, rel=0.015)
+
+
+def test_baselines_use_observed_values():
+    x = [1, 3, 8, np.nan, 4, 9]
+    assert list(pr.backtest(x, "random_walk", 0.5).forecast) == [8, 8, 4]
+    assert list(pr.backtest(x, "naive", 0.5).forecast) == [4, 4, 4]
+
+
+@every_model
+@pytest.mark.parametrize("refit_every", [None, 25])
+@pytest.mark.parametrize(("system", "gaps"), [("lorenz", []), ("arima", [3, 200, 539, 555])])
+def test_no_forecast_or_setting_depends_on_a_later_value(model, refit_every, system, gaps):
+    x = pr.generate(system, 600, noise=0.02)
+    x[gaps] = np.nan
+    before = pr.backtest(x, model, refit_every=refit_every)
+    for cut in (540, 571):
+        changed = np.concatenate([x[:cut], 1e4 * np.random.default_rng(0).normal(size=600 - cut)])
+        changed[cut + 2] = np.nan
+        after = pr.backtest(changed, model, refit_every=refit_every)
+        np.testing.assert_array_equal(after.forecast[: cut - 539], before.forecast[: cut - 539])
+        assert after.fit.settings == before.fit.settings
+
+
+@every_model
+@pytest.mark.parametrize("scale", [1e-6, 1e12])
+def test_units_do_not_matter_even_with_ties(model, scale):
+    for x in (pr.generate("henon", 800, noise=0.05), np.random.default_rng(0).poisson(2, 800) * 1.0):
+        assert pr.backtest(x * scale, model).mase == approx(pr.backtest(x, model).mase, rel=1e-5)
+
+
+@pytest.mark.parametrize("model", [model for model in MODELS if model != "local_linear"])
+def test_a_constant_is_forecast_but_has_no_mase(model):
+    result = pr.backtest([7] * 20, model)
+    assert list(result.forecast) == [7, 7]
+    assert math.isnan(result.mase)
+    assert "never changes" in result.reason
+
+
+def test_refitting_equals_fitting_on_all_earlier_values():
+    x = pr.generate("ar", 200)
+    refitted = pr.backtest(x, "ar", refit_every=10, order=2).forecast
+    assert refitted[10:] == approx(pr.backtest(x, "ar", 0.95, order=2).forecast)
+    assert refitted[10:] != approx(pr.backtest(x, "ar", order=2).forecast[10:])
+
+
+@every_model
+def test_input_is_left_alone_and_calls_repeat(model):
+    x = pr.generate("sine_ar", 300)
+    x[50] = np.nan
+    kept = x.copy()
+    np.testing.assert_array_equal(pr.backtest(x, model).forecast, pr.backtest(x, model).forecast)
+    np.testing.assert_array_equal(x, kept)
+
+
+@pytest.mark.parametrize(
+    ("model", "options", "message"),
+    [
+        ("naive", {"train_fraction": 1}, "train_fraction must lie strictly between 0 and 1"),
+        ("prophet", {}, "model must be one of naive, random_walk"),
+        ("lma", {"dimention": 3}, "no option 'dimention'; it takes dimension, delay, refit_every"),
+        ("lma", {"dimension": 30, "delay": 9}, "needs 263 training values, got 90"),
+        ("ar", {"refit_every": 0}, "refit_every must be a whole number from 1"),
+        ("local_linear", {"shrinkage": -1}, "shrinkage must be 0 or more"),
+    ],
+)
+def test_refusals(model, options, message):
+    with pytest.raises(pr.PredictabilityError, match=message):
+        pr.backtest(np.arange(100), model, **options)

@@ -1,0 +1,12 @@
+from pathlib import Path
+
+from predictability.study.jobs import job
+from predictability.study.stages.aggregate import aggregate, provenance
+from predictability.study.store import load
+from predictability.study.tables import write_tables
+from predictability.writing import write_atomically
+
+with job(snakemake, kernels=False):
+    parts = map(load, [*snakemake.input.rows, *snakemake.input.extras])
+    write_tables(Path(snakemake.output.series).parent, aggregate(parts, map(load, snakemake.input.scans)))
+    write_atomically(snakemake.output.provenance, provenance(snakemake.params.spec))
