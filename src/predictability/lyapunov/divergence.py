@@ -22,6 +22,7 @@ class Divergence:
     curve: FloatArray
     logs: FloatArray  # the log distance of each pair, at each row of the states
     saturation: float  # the mean log distance of unrelated states
+    revisits: bool  # whether most neighbours are true returns, and not just the nearest in time that are allowed
 
     @property
     def parting(self) -> float:
@@ -57,10 +58,14 @@ def measure_divergence(states: States, noise: float = 0.0, steps: int = 0) -> Di
     thinning, steps = states.embedding.thinning, max(_WINDOWS * _window(states), steps)
     rows = -(-steps // thinning) + 1
     times = spread_evenly(states.times, _PAIRS)
-    logs = log_distances(states.points, times, states.neighbours(times, 1, noise)[:, 0], rows, states.smooth)
+    partners = states.neighbours(times, 1, noise)[:, 0]
+    returns = np.abs(partners - times) * thinning > states.embedding.exclusion + _window(states)
+    logs = log_distances(states.points, times, partners, rows, states.smooth)
     strangers = times[_golden_sequence(len(times))]
     saturation = _mean(log_distances(states.points, times, strangers, 1, False))[0]
-    return Divergence(states, _curve(logs, states, steps + 1), logs, float(saturation))
+    return Divergence(
+        states, _curve(logs, states, steps + 1), logs, float(saturation), bool(2 * returns.sum() > len(times))
+    )
 
 
 def _curve(logs: FloatArray, states: States, length: int) -> FloatArray:

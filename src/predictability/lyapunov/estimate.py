@@ -56,11 +56,11 @@ def max_lyapunov(
     if not observed(z).any():
         verdict = verdicts.CONSTANT
     elif repeat_error <= verdicts.EXACT:
-        verdict = verdicts.regular(lag)
+        verdict = verdicts.regular(lag, repeat_error)
     else:
         verdict = _look_for_chaos(z, choice, divergence, options)
         if not verdict.chaotic and repeat_error <= verdicts.REGULAR:
-            verdict = verdicts.regular(lag, verdict.surrogates)
+            verdict = verdicts.regular(lag, repeat_error, verdict.surrogates)
 
     rate, dt = verdict.rate, options.dt
     embedding = options.embedding(choice.embedding(1.0, options.exclusion))
@@ -95,9 +95,12 @@ def _look_for_chaos(z: FloatArray, choice: Choice, divergence: Divergence, optio
         own = measure_divergence(trial_states(z, tested), choice.noise) if options.fix_embedding else divergence
         verdict = verdicts.look_for_chaos(z, own, chosen, choice.noise, options.rng)
     if options.fix_embedding and verdict.surrogates and verdict.chaotic:
-        verdict = replace(verdict, rate=rate_from_maps(z, fixed, choice.noise, verdict.surrogates.ratio))
+        rate = rate_from_maps(z, fixed, choice.noise, verdict.surrogates.ratio)
+        # One embedding cannot show its own bias, but its distance from the chosen ones does.
+        doubt = float(np.hypot(rate.half_width, rate.value - verdict.rate.value))
+        verdict = replace(verdict, rate=replace(rate, half_width=doubt))
     elif options.fix_embedding:
-        verdict = verdicts.look_for_chaos(z, divergence, fixed, choice.noise * choice.predictable, options.rng)
+        verdict = verdicts.look_for_chaos(z, divergence, fixed, choice.noise, options.rng)
     if verdict.chaotic and options.fit_range:
         verdict = replace(verdict, rate=rate_from_curve(divergence, options.fit_range))
     if verdict.chaotic and np.isnan(verdict.rate.half_width):

@@ -37,6 +37,10 @@ class LocalMaps:
         return float(self.step_errors.mean()) if len(self.step_errors) else np.nan
 
     @property
+    def rms_error(self) -> float:
+        return float(np.sqrt(np.mean(self.step_errors**2))) if len(self.step_errors) else np.nan
+
+    @property
     def typical_error(self) -> float:
         return float(np.median(self.step_errors)) if len(self.step_errors) else np.nan
 

@@ -10,7 +10,7 @@ _MIN_CROSSINGS = 8
 
 
 def long_range_error(z: FloatArray) -> tuple[int, float]:
-    """A lag of a quarter to a half of the series, and the relative RMS error of a linear forecast across it.
+    """A lag of a quarter to a half of the series, and the relative mean absolute error of a linear forecast across it.
 
     The forecast starts from the best repeat at such a lag. It is fitted on the earlier half of its targets and scored
     on the later. The error is 1 where it cannot be measured, or where the series has too few cycles for it to count.
@@ -28,8 +28,8 @@ def long_range_error(z: FloatArray) -> tuple[int, float]:
         moments = np.einsum("ti,tj->ij", past[:half], past[:half]) + 1e-9 * half * np.eye(len(lags))
         weights = np.linalg.solve(moments, np.einsum("ti,t->i", past[:half], target[:half]))
         residuals = target[half:] - np.einsum("ti,i->t", past[half:], weights)
-        if spread := target[half:].std():
-            error = min(error, float(np.sqrt(np.mean(residuals**2)) / spread))
+        if spread := np.mean(np.abs(target[half:] - np.median(target[half:]))):
+            error = min(error, float(np.mean(np.abs(residuals)) / spread))
     return lag, error
 
 

@@ -31,9 +31,12 @@ NOISE = Verdict("Similar states of the series have unlike futures, as in noise, 
 TOO_FEW_STATES = Verdict("The series has too many gaps, or too few distinct states, to tell if it is deterministic.")
 
 
-def regular(lag: int, surrogates: SurrogateTest | None = None) -> Verdict:
-    """Errors that grew e-fold within the lag would have spoilt the forecast across it, which bounds the exponent."""
-    reason = f"The series is periodic or quasi-periodic, up to a little noise: it can be forecast {lag:,} steps ahead."
+def regular(lag: int, error: float, surrogates: SurrogateTest | None = None) -> Verdict:
+    """The interval is the rate at which an error would grow e-fold across the lag of the long-range forecast."""
+    reason = f"The series is periodic or quasi-periodic: it can be forecast {lag:,} steps ahead"
+    reason += (
+        "." if error <= EXACT else f" to within {max(error, 0.001):.1%} of its spread, and the rest shows no chaos."
+    )
     return Verdict(reason, Rate(0.0, 1 / lag), surrogates)
 
 
@@ -43,13 +46,20 @@ def look_for_chaos(
     """Test the states behind `divergence`, and if they pass, measure the exponent at each of `embeddings`."""
     if len(divergence.states.times) < MIN_STATES or np.isnan(divergence.parting):
         return TOO_FEW_STATES
+    if not divergence.revisits:
+        return Verdict("The series does not come back to its earlier states, so it has no exponent.")
     if divergence.parting < min(_PARTING, _FILLED * divergence.room):
         return Verdict("Neighbouring states do not keep parting as they would in chaos, so there is no exponent.")
     test = compare_with_surrogates(divergence.states, rng)
-    if not test.passed:
+    if not test.ratio <= MARGIN:
         reason = (
             f"The series is not clearly more predictable than linear noise, so it has no exponent: its forecast error "
             f"is {test.ratio:.2f} times that of its surrogates, and determinism needs {MARGIN} or less."
+        )
+        return Verdict(reason, surrogates=test)
+    if test.jumps:
+        reason = (
+            "The series makes jumps that its past does not foretell, as in a switch of regime, so it has no exponent."
         )
         return Verdict(reason, surrogates=test)
     rate = rate_from_maps(z, embeddings, noise, test.ratio)

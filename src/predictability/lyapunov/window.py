@@ -27,7 +27,7 @@ class Choice:
     """The window in samples, and what was learnt on the way to it."""
 
     window: int
-    noise: float  # in standard deviations
+    noise: float  # in standard deviations; 0 if the series has no signal to tell it from
     tried: bool  # whether any window had enough states to try
     predictable: bool  # whether local maps forecast well at any window
     slide: bool = True
@@ -60,10 +60,10 @@ def choose_window(z: FloatArray, exclusion: int | None = None) -> Choice:
     predictable = any(rung.error <= _NOISY for rung in ladder)
     below = [i for i, rung in enumerate(ladder) if rung.growth < _GROWTH and rung.error < _USELESS]
     if not (predictable and below):
-        return Choice(2, noise, bool(ladder), predictable)
+        return Choice(2, noise if predictable else 0.0, bool(ladder), predictable)
     rung, above = ladder[below[-1]], ladder[below[-1] + 1 :]
     if above and above[0].growth >= _GROWTH:
-        window = np.interp(_GROWTH, [rung.growth, above[0].growth], [rung.window, above[0].window])
+        window = float(np.interp(_GROWTH, [rung.growth, above[0].growth], [rung.window, above[0].window]))
     else:
         window = rung.window * _GROWTH / max(rung.growth, _GROWTH / 1.4)
     choice = Choice(
