@@ -97,6 +97,14 @@ def test_any_short_or_gappy_series_gets_a_finite_forecast(seed):
     assert np.isfinite(auto_arima(x).forecast_interval(3)).all()
 
 
+def test_gaps_that_leave_few_usable_values_limit_the_order():
+    x, _ = simulate(0, 64, d=2, mean=1)
+    x[1:60:2] = np.nan  # the slope is first known four values from the end
+    fit = auto_arima(x)
+    assert fit.order == (0, 2, 0)
+    assert fit.forecast(1) == pytest.approx(2 * x[-1] - x[-2])
+
+
 def test_a_walk_observed_every_other_step_is_still_a_walk():
     x, _ = simulate(0, 600, d=1)
     x[1::2] = np.nan

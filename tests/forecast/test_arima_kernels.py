@@ -24,7 +24,7 @@ def score(y, ar, d, ma, mean, exact=False, condensed=NOT_CONDENSED):
     problem = estimation.Problem(y, *condensed, len(ar), d, len(ma), 0.0, 1.0, exact)
     point = np.concatenate([np.arctanh(polynomials.to_partials(ar)) if exact else ar, ma, [mean]])
     slope = np.zeros(len(point))
-    return estimation._score.py_func(problem, point, math.inf, np.empty((10, len(y))), slope), slope
+    return estimation._score.py_func(problem, point, math.inf, np.empty((estimation.ROWS, len(y))), slope), slope
 
 
 def random_case(seed):

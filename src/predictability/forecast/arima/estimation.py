@@ -17,6 +17,7 @@ SHORTEST_END = 64
 MAX_ITERATIONS = 100
 STEP = 1e-4  # of the exact likelihood's central differences
 TINY = 1e-24  # keeps the log of a perfect fit finite
+AR, MA, FILLED, ERRORS, ADJOINTS, SCRATCH, AR_GAIN, MA_GAIN, BY_AR, BY_MA, ROWS = range(11)  # rows of `_score`'s work
 
 
 class Problem(NamedTuple):
@@ -163,7 +164,7 @@ def kalman_filter(
 @kernel
 def _residuals(y: FloatArray, start: int, intercept: float, limit: float, work: FloatArray) -> tuple[float, int]:
     """Sum and number of squared residuals from `start` on, with the forecast in each gap. Infinite beyond `limit`."""
-    ar, ma, filled, residuals = work[0], work[1], work[2], work[3]
+    ar, ma, filled, residuals = work[AR], work[MA], work[FILLED], work[ERRORS]
     a1, a2, a3, a4, a5, a6, a7 = ar[0], ar[1], ar[2], ar[3], ar[4], ar[5], ar[6]
     m1, m2, m3, m4, m5 = ma[0], ma[1], ma[2], ma[3], ma[4]
     y1 = y2 = y3 = y4 = y5 = y6 = y7 = e1 = e2 = e3 = e4 = e5 = squares = 0.0
@@ -191,7 +192,7 @@ def _residuals(y: FloatArray, start: int, intercept: float, limit: float, work: 
 @kernel
 def _adjoints(y: FloatArray, start: int, work: FloatArray) -> float:
     """Backpropagate `_residuals`: the derivative of the sum of squares by each forecast. Returns their sum."""
-    ar, ma, residuals, adjoints = work[0], work[1], work[3], work[4]
+    ar, ma, residuals, adjoints = work[AR], work[MA], work[ERRORS], work[ADJOINTS]
     m1, m2, m3, m4, m5 = ma[0], ma[1], ma[2], ma[3], ma[4]
     g1 = g2 = g3 = g4 = g5 = total = 0.0
     for t in range(len(y) - 1, max(start, 0) - 1, -1):
@@ -218,7 +219,7 @@ def _dot(a: FloatArray, b: FloatArray) -> float:
 def _middle(spectrum: FloatArray, first: int, end: int, mean: float, work: FloatArray, slopes: bool) -> float:
     """What the values between the two ends add to the sum of squares: a spectrum times the filter's power gain.
 
-    With `slopes`, `work[6]` and `work[7]` get its derivatives by the cosine terms of the two polynomials' gains.
+    With `slopes`, each cosine term of the two gains is replaced by the derivative by it, and the mean's comes last.
     """
     for side in range(2):
         sign = 2.0 * side - 1.0
@@ -226,13 +227,14 @@ def _middle(spectrum: FloatArray, first: int, end: int, mean: float, work: Float
             total = sign * work[side, k - 1] if k else 1.0
             for j in range(MAX_ORDER - k):
                 total += work[side, j] * work[side, j + k]
-            work[6 + side, k] = 2 * total if k else total
-    a0, a1, a2, a3, a4, a5 = work[6, 0], work[6, 1], work[6, 2], work[6, 3], work[6, 4], work[6, 5]
-    b0, b1, b2, b3, b4, b5 = work[7, 0], work[7, 1], work[7, 2], work[7, 3], work[7, 4], work[7, 5]
+            work[AR_GAIN + side, k] = 2 * total if k else total
+    a, b = work[AR_GAIN], work[MA_GAIN]
+    a0, a1, a2, a3, a4, a5 = a[0], a[1], a[2], a[3], a[4], a[5]
+    b0, b1, b2, b3, b4, b5 = b[0], b[1], b[2], b[3], b[4], b[5]
     last = first + end + 1
     power, c1, c2 = spectrum[0, first:last], spectrum[1, first:last], spectrum[2, first:last]
     c3, c4, c5 = spectrum[3, first:last], spectrum[4, first:last], spectrum[5, first:last]
-    by_ar, by_ma = work[8], work[9]
+    by_ar, by_ma = work[BY_AR], work[BY_MA]
     total = 0.0
     for j in range(len(power)):
         inverse = 1 / (b0 + b1 * c1[j] + b2 * c2[j] + b3 * c3[j] + b4 * c4[j] + b5 * c5[j])
@@ -247,11 +249,11 @@ def _middle(spectrum: FloatArray, first: int, end: int, mean: float, work: Float
         by_ar[0] += shift * inverse
         by_ma[0] -= shift * gain * inverse
         for side in range(2):
-            weights = work[8 + side, : end + 1]
-            work[6 + side, 0] = weights.sum()
+            weights = work[BY_AR + side, : end + 1]
+            work[AR_GAIN + side, 0] = weights.sum()
             for k in range(1, MAX_ORDER + 1):
-                work[6 + side, k] = _dot(weights, spectrum[k, first:last])
-        work[6, WIDTH - 1] = 2 * gain * (count * mean - values)
+                work[AR_GAIN + side, k] = _dot(weights, spectrum[k, first:last])
+        work[AR_GAIN, WIDTH - 1] = 2 * gain * (count * mean - values)
     return float(total + shift * gain)
 
 
@@ -262,7 +264,7 @@ def _score(problem: Problem, point: FloatArray, ceiling: float, work: FloatArray
     A sum of squares stops early above `ceiling`, and writes its gradient to `slope` unless that is empty.
     """
     y, p, d, q = problem.y, problem.p, problem.d, problem.q
-    ar, ma, scratch = work[0], work[1], work[5]
+    ar, ma, scratch = work[AR], work[MA], work[SCRATCH]
     mean = problem.mean + (problem.mean_step * point[p + q] if problem.mean_step else 0.0)
     for j in range(WIDTH):
         ar[j], ma[j] = point[j] if j < p else 0.0, point[p + j] if j < q else 0.0
@@ -275,8 +277,8 @@ def _score(problem: Problem, point: FloatArray, ceiling: float, work: FloatArray
     if problem.exact:
         for j in range(p):
             scratch[j] = math.tanh(point[j])
-        durbin_levinson(scratch[:p], ar, work[6, : p + 1])
-        if not work[6, 0] < 1e11:  # so close to a unit root, the filter's variances are lost in rounding
+        durbin_levinson(scratch[:p], ar, work[AR_GAIN, : p + 1])
+        if not work[AR_GAIN, 0] < 1e11:  # so close to a unit root, the filter's variances are lost in rounding
             return math.inf
     middle, skipped = 0.0, 0
     if condensed:
@@ -295,23 +297,24 @@ def _score(problem: Problem, point: FloatArray, ceiling: float, work: FloatArray
     squares += middle + TINY * count
     if len(slope) and squares < math.inf:
         by_intercept = _adjoints(y, p + d, work)
-        adjoints, n = work[4, p + d : len(y)], len(y)
+        adjoints, n = work[ADJOINTS, p + d : len(y)], len(y)
         for j in range(1, p + d + 1):
-            scratch[j - 1] = _dot(adjoints, work[2, p + d - j : n - j])
-        for _ in range(d):
+            scratch[j - 1] = _dot(adjoints, work[FILLED, p + d - j : n - j])
+        for _ in range(d):  # back through `_integrate`
             for j in range(p + d - 1):
                 scratch[j] -= scratch[j + 1]
         for j in range(p):
             slope[j] = scratch[j] - mean * by_intercept
         for j in range(1, q + 1):
-            slope[p + j - 1] = _dot(adjoints[j:], work[3, p + d : max(n - j, 0)])
+            slope[p + j - 1] = _dot(adjoints[j:], work[ERRORS, p + d : max(n - j, 0)])
         if problem.mean_step:
-            slope[p + q] = problem.mean_step * (by_intercept * persistence + (work[6, WIDTH - 1] if condensed else 0.0))
-        for i in range(p + q if condensed else 0):
+            by_mean = by_intercept * persistence + (work[AR_GAIN, WIDTH - 1] if condensed else 0.0)
+            slope[p + q] = problem.mean_step * by_mean
+        for i in range(p + q if condensed else 0):  # back through the cosine terms of `_middle`
             side, lag = (0, i + 1) if i < p else (1, i - p + 1)
-            slope[i] += 2 * work[6 + side, lag] * (2 * side - 1)
+            slope[i] += 2 * work[AR_GAIN + side, lag] * (2 * side - 1)
             for j in range(1, MAX_ORDER + 1):
-                slope[i] += 2 * work[6 + side, abs(lag - j)] * work[side, j - 1]
+                slope[i] += 2 * work[AR_GAIN + side, abs(lag - j)] * work[side, j - 1]
         for i in range(len(slope)):
             slope[i] *= 0.5 / squares
     return 0.5 * math.log(squares / (count + skipped))
@@ -319,6 +322,7 @@ def _score(problem: Problem, point: FloatArray, ceiling: float, work: FloatArray
 
 @kernel
 def _gradient(problem: Problem, point: FloatArray, work: FloatArray, slope: FloatArray) -> None:
+    """Central differences of the exact likelihood. A sum of squares has already written its gradient."""
     for i in range(len(point) if problem.exact else 0):
         centre = point[i]
         point[i] = centre + STEP
@@ -336,7 +340,7 @@ def minimise(fields: ProblemFields, point: FloatArray, tolerance: float) -> tupl
     minima, and the same steps from the same start lead to the one that R reports.
     """
     problem, size = Problem(*fields), len(point)
-    work, vectors = np.empty((10, max(len(problem.y), WIDTH))), np.zeros((size + 5, size))
+    work, vectors = np.empty((ROWS, max(len(problem.y), WIDTH))), np.zeros((size + 5, size))
     slope, fresh, direction = vectors[size], vectors[size + 1], vectors[size + 2]
     trial, bent, inverse = vectors[size + 3], vectors[size + 4], vectors
     best = _score(problem, point, math.inf, work, slope)
@@ -376,7 +380,6 @@ def minimise(fields: ProblemFields, point: FloatArray, tolerance: float) -> tupl
         stretch = 1 + _dot(bent, trial) / curvature
         for i in range(size):
             for j in range(size):
-                inverse[i, j] += (
-                    (stretch * direction[i] - bent[i]) * direction[j] - direction[i] * bent[j]
-                ) / curvature
+                change = (stretch * direction[i] - bent[i]) * direction[j] - direction[i] * bent[j]
+                inverse[i, j] += change / curvature
     return best, False

@@ -66,7 +66,7 @@ class _Search:
 
     def walk(self, length: int, exact: bool) -> None:
         """Score the starting models, then move to the first better neighbour until there is none."""
-        most = min(MAX_ORDER, length // 3) if self.sample.size > 3 else 0
+        most = min(MAX_ORDER, length // 3, self.sample.size - 2) if self.sample.size > 3 else 0
         allowed, first = self.sample.d < 2, min(2 if length >= 10 else 1, most)
         starts = [Terms(p, q, allowed) for p, q in ((first, first), (0, 0), (1, 0), (0, 1))] + [Terms(0, 0, False)]
         for terms in starts:
