@@ -7,8 +7,6 @@ from predictability.study.resources import batch_request, study_request
 
 # There is no `configfile:` line, because Snakemake would merge a user's config into it.
 PLAN = plan_for(workflow)
-WORK = "results/work/{batch}"
-LOGS = "results/logs/{batch}"
 
 
 wildcard_constraints:

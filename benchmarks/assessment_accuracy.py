@@ -149,9 +149,7 @@ def main() -> None:
         print(rows[~rows.right | (error > 0.1)].round(3).to_string())
     print(f"{len(rows)} series of {options.length} values")
     print(f"floor: median error {error.median():.1%}, {(error <= 0.1).mean():.1%} within 10%")
-    print(
-        f"floor: interval covers {rows.covered.mean():.1%}; the paper's curve has median error {rows.curve.median():.0%}"
-    )
+    print(f"floor: interval covers {rows.covered.mean():.1%}; the curve's median error is {rows.curve.median():.0%}")
     print(f"structure: right for {rows.right.mean():.1%}")
     print(f"recommended: test MASE {np.expm1(rows.regret.mean()):.2%} above the best model's (geometric mean)")
     short = [x for n in (20, 30, 40, 60, 100, 200) for _ in range(4 * options.draws) for x in noises(rng, n).values()]

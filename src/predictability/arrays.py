@@ -47,6 +47,10 @@ def observed(x: FloatArray) -> FloatArray:
     return x[~np.isnan(x)]
 
 
+def count_observed(x: FloatArray) -> int:
+    return len(x) - int(np.count_nonzero(np.isnan(x)))
+
+
 def location_and_scale(x: FloatArray) -> tuple[float, float]:
     """Mean and standard deviation of the observed values, of which there must be one. A constant has scale 0."""
     values = observed(x)

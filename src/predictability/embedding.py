@@ -16,7 +16,7 @@ _SAMPLE = 20_000
 
 def delay_vectors(x: FloatArray, lags: Sequence[int] | IntArray, times: IntArray) -> FloatArray:
     """One row a time t, holding `x[t - lag]` for each lag. Every t must be at least the largest lag."""
-    return x[times[:, None] - np.asarray(lags)]
+    return np.take(x, times[:, None] - np.asarray(lags, dtype=np.int64))
 
 
 def complete_times(x: FloatArray, lags: Sequence[int] | IntArray) -> IntArray:

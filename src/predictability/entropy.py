@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from predictability import ordinal
-from predictability.arrays import FloatArray, IntArray, as_series, whole_number
+from predictability.arrays import FloatArray, IntArray, as_series, count_observed, whole_number
 from predictability.errors import SeriesTooShort
 from predictability.word_length import check_word, default_word_length
 
@@ -66,7 +66,7 @@ def _most_entropy(word_length: int) -> float:
 
 def _word_length(x: FloatArray, word_length: int | None, delay: int) -> int:
     check_word(word_length, delay)
-    length = default_word_length(len(x) - np.count_nonzero(np.isnan(x))) if word_length is None else int(word_length)
+    length = default_word_length(count_observed(x)) if word_length is None else int(word_length)
     if len(x) < (span := (length - 1) * delay + 1):
         raise SeriesTooShort(f"word length {length} at delay {delay} needs {span} values, got {len(x)}; lower either")
     return length
@@ -94,7 +94,8 @@ def _distribution(x: FloatArray, word_length: int, delay: int) -> PatternDistrib
     codes, weights = _words(x, word_length, delay)
     complete = ~np.isnan(weights)
     codes, labels = np.unique(codes[complete], return_inverse=True)
-    return PatternDistribution(word_length, codes, np.bincount(labels) * 1.0, np.bincount(labels, weights[complete]))
+    counts, totals = (np.bincount(labels, mass).astype(np.float64) for mass in (None, weights[complete]))
+    return PatternDistribution(word_length, codes, counts, totals)
 
 
 def pattern_distribution(x: ArrayLike, word_length: int | None = None, delay: int = 1) -> PatternDistribution:

@@ -3,11 +3,11 @@ rule generate:
     input:
         lambda wildcards: PLAN.batches[wildcards.batch].files,
     output:
-        series=WORK + "/series.pickle",
+        series="results/work/{batch}/series.pickle",
     params:
         spec=lambda wildcards: PLAN.generate(wildcards.batch),
     log:
-        LOGS + "/generate.log",
+        "results/logs/{batch}/generate.log",
     priority: 3
     resources:
         mem_mb=batch_memory,
@@ -21,13 +21,13 @@ rule generate:
 rule forecast:
     """Fit one model to each series, and forecast its test part."""
     input:
-        series=WORK + "/series.pickle",
+        series="results/work/{batch}/series.pickle",
     output:
-        forecast=WORK + "/forecast_{model}.pickle",
+        forecast="results/work/{batch}/forecast_{model}.pickle",
     params:
         spec=lambda wildcards: PLAN.forecast(wildcards.batch, wildcards.model),
     log:
-        LOGS + "/forecast_{model}.log",
+        "results/logs/{batch}/forecast_{model}.log",
     resources:
         mem_mb=batch_memory,
         runtime=batch_runtime,
@@ -40,13 +40,13 @@ rule forecast:
 rule measure_entropy:
     """PE and WPE, beside shuffled copies."""
     input:
-        series=WORK + "/series.pickle",
+        series="results/work/{batch}/series.pickle",
     output:
-        entropy=WORK + "/entropy.pickle",
+        entropy="results/work/{batch}/entropy.pickle",
     params:
         spec=lambda wildcards: PLAN.entropy(wildcards.batch),
     log:
-        LOGS + "/measure_entropy.log",
+        "results/logs/{batch}/measure_entropy.log",
     resources:
         mem_mb=batch_memory,
         runtime=batch_runtime,
@@ -59,13 +59,13 @@ rule measure_entropy:
 rule measure_lyapunov:
     """Two estimates of the exponent. The longest jobs, so they start first."""
     input:
-        series=WORK + "/series.pickle",
+        series="results/work/{batch}/series.pickle",
     output:
-        lyapunov=WORK + "/lyapunov.pickle",
+        lyapunov="results/work/{batch}/lyapunov.pickle",
     params:
         spec=lambda wildcards: PLAN.lyapunov(wildcards.batch),
     log:
-        LOGS + "/measure_lyapunov.log",
+        "results/logs/{batch}/measure_lyapunov.log",
     priority: 2
     resources:
         mem_mb=batch_memory,
@@ -79,13 +79,13 @@ rule measure_lyapunov:
 rule scan_word_lengths:
     """Entropies over word lengths, delays and series lengths."""
     input:
-        series=WORK + "/series.pickle",
+        series="results/work/{batch}/series.pickle",
     output:
-        scan=WORK + "/scan.pickle",
+        scan="results/work/{batch}/scan.pickle",
     params:
         spec=lambda wildcards: PLAN.scan(wildcards.batch),
     log:
-        LOGS + "/scan_word_lengths.log",
+        "results/logs/{batch}/scan_word_lengths.log",
     resources:
         mem_mb=batch_memory,
         runtime=batch_runtime,
@@ -98,17 +98,17 @@ rule scan_word_lengths:
 rule assess:
     """Score the forecasts on the same points, and judge each series."""
     input:
-        series=WORK + "/series.pickle",
+        series="results/work/{batch}/series.pickle",
         forecasts=forecasts_of,
-        entropy=WORK + "/entropy.pickle",
-        lyapunov=WORK + "/lyapunov.pickle",
+        entropy="results/work/{batch}/entropy.pickle",
+        lyapunov="results/work/{batch}/lyapunov.pickle",
     output:
-        rows=WORK + "/rows.pickle",
+        rows="results/work/{batch}/rows.pickle",
     params:
         spec=lambda wildcards: PLAN.assess(wildcards.batch),
         models=lambda wildcards: PLAN.batches[wildcards.batch].models,
     log:
-        LOGS + "/assess.log",
+        "results/logs/{batch}/assess.log",
     priority: 1
     resources:
         mem_mb=batch_memory,

@@ -35,8 +35,8 @@ rule box_jenkins:
 rule aggregate:
     """Every table, and the claims."""
     input:
-        rows=expand(WORK + "/rows.pickle", batch=PLAN.batches),
-        scans=expand(WORK + "/scan.pickle", batch=PLAN.batches if PLAN.config.word_length_scan else []),
+        rows=expand("results/work/{batch}/rows.pickle", batch=PLAN.batches),
+        scans=expand("results/work/{batch}/scan.pickle", batch=PLAN.batches if PLAN.config.word_length_scan else []),
         extras=expand("results/work/{rule}.pickle", rule=PLAN.extras),
     output:
         series="results/tables/series.csv",

@@ -1,7 +1,7 @@
 """An estimate of the least MASE that any one-step forecaster can reach.
 
-It is the size of the part that the best model at hand leaves unexplained, less what estimating that model adds. Structure
-that none of the models can see is counted as noise, so the truth may be lower.
+It is the size of the part that the best model at hand leaves unexplained, less what estimating that model adds.
+Structure that none of the models can see is counted as noise, so the truth may be lower.
 """
 
 import math
@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from predictability.arrays import FloatArray
+from predictability.arrays import FloatArray, count_observed
 from predictability.assessment.cycles import Cycles
 from predictability.assessment.trials import Trial, shared_points, validation_start
 from predictability.backtesting import mase_scale, score
@@ -28,7 +28,7 @@ class Floor:
 
 def _innovations(x: FloatArray, split: int, trial: Trial) -> FloatArray:
     """A model's errors, rescaled to what they would be with its coefficients and local means known exactly."""
-    n = np.count_nonzero(~np.isnan(x[:split]))
+    n = count_observed(x[:split])
     fitted = (x[validation_start(split) : split] - trial.validation) * math.sqrt(n / max(n - trial.coefficients, 1))
     tested = (x[split:] - trial.forecast) * math.sqrt(n / (n + trial.coefficients))
     return np.concatenate([fitted, tested]) / math.sqrt(1 + 1 / trial.neighbours if trial.neighbours else 1)
@@ -47,7 +47,7 @@ def estimate_floor(x: FloatArray, split: int, trials: Mapping[str, Trial], cycle
     candidates = {name: _innovations(x, split, trial) for name, trial in trials.items()}
     span = len(x) - validation_start(split)
     if cycles and len(cycles.errors) >= span:
-        n = np.count_nonzero(~np.isnan(cycles.errors))
+        n = count_observed(cycles.errors)
         candidates[""] = cycles.errors[-span:] * math.sqrt(n / max(n - cycles.coefficients, 1))
     errors, shared = shared_points(candidates)
     scale = mase_scale(x[:split])

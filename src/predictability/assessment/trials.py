@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from predictability.arrays import BoolArray, FloatArray
+from predictability.arrays import BoolArray, FloatArray, count_observed
 from predictability.backtesting import MASE_RESOLUTION, Backtest, backtest, mase_scale
 from predictability.forecast import MODELS, Fit
 
@@ -49,7 +49,7 @@ def shared_points(errors: Mapping[str, FloatArray]) -> tuple[dict[str, FloatArra
 
 def validation_errors(train: FloatArray, trials: Mapping[str, Trial]) -> dict[str, FloatArray]:
     """Errors within the training part, enlarged to what new data would give (Akaike's final prediction error)."""
-    n = np.count_nonzero(~np.isnan(train))
+    n = count_observed(train)
     actual = train[validation_start(len(train)) :]
     optimism = {name: (n + trial.coefficients) / max(n - trial.coefficients, 1) for name, trial in trials.items()}
     return shared_points({name: (actual - trials[name].validation) * math.sqrt(optimism[name]) for name in trials})[0]

@@ -6,20 +6,15 @@ from statistics import NormalDist
 import numpy as np
 
 from predictability.arrays import FloatArray, observed, snap, standardise
+from predictability.autocovariance import lagged_products
 
 _LEVEL = 0.005  # for the values, and again for their ranks
 _MAX_LAG = 400
 _DICKEY_FULLER = -3.5  # the 1% point for a regression with a constant, from 100 values on
 
 
-def _lagged_products(values: FloatArray, longest: int) -> FloatArray:
-    """Sums of `values[t] * values[t - lag]` for lags 0 to `longest`."""
-    size = 1 << (len(values) + longest).bit_length()
-    return np.fft.irfft(np.abs(np.fft.rfft(values, size)) ** 2, size)[: longest + 1]
-
-
 def is_uncorrelated(x: FloatArray) -> bool:
-    """Whether both the values and their ranks pass for noise, at 1% in all. A few spikes would mask all else in the values."""
+    """Whether the values and their ranks pass for noise, at 1% in all. Spikes can mask all else in the values."""
     seen, ranks = ~np.isnan(x), x.copy()
     _, level, ties = np.unique(snap(x[seen]), return_inverse=True, return_counts=True)
     ranks[seen] = (np.cumsum(ties) - ties / 2)[level]
@@ -36,7 +31,7 @@ def _passes(x: FloatArray) -> bool:
     longest = min(int(seen.sum()) // 4, _MAX_LAG)
     if not z.any() or not longest:
         return True
-    covariance, fourth, pairs = (_lagged_products(values, longest)[1:] for values in (z, z**2, seen * 1.0))
+    covariance, fourth, pairs = (lagged_products(values, longest)[1:] for values in (z, z**2, seen * 1.0))
     squares = covariance**2 / np.maximum(np.maximum(fourth, pairs), 1)
     lags = 2 ** np.arange(min(longest, 64).bit_length())
     # Wilson and Hilferty's cube root makes a chi-square normal.

@@ -48,7 +48,7 @@ def write_timings(logs: Iterable[str], path: str) -> None:
 
 
 def cause(error: Exception) -> str:
-    """Why one series failed. Any error counts, since one series must not stop a study, but lack of memory is the job's."""
+    """Why one series failed. Any error counts, lest it stop the study, but lack of memory is the job's."""
     if isinstance(error, MemoryError):
         raise error
     return str(error) if isinstance(error, PredictabilityError) else f"{type(error).__name__}: {error}"

@@ -20,6 +20,9 @@ from predictability.study.config import Analysis, Config, DataFile, Experiment, 
 from predictability.systems import check_parameters
 from predictability.systems.custom import Custom, resolve_system
 
+Grid = dict[str, list[Any]]
+
+_SERIES_AXES = ("length", "noise", "realisations")
 _TAKEN_NAMES = {*COLUMNS, *Signal.model_fields, "experiment", "signal", "family", "realisation", "swept", "rng"}
 
 
@@ -29,11 +32,11 @@ class ResolvedSignal:
     source: dict[str, Any]  # all that its series depend on
     count: int  # how many series
     length: int  # of the longest
-    axes: dict[str, list[Any]]  # realisations, word length, delay and training fraction
-    models: dict[str, dict[str, list[Any]]]  # each model's options
+    axes: Grid  # realisations, word length, delay and training fraction
+    models: dict[str, Grid]  # each model's options
 
     @property
-    def option_axes(self) -> dict[str, list[Any]]:
+    def option_axes(self) -> Grid:
         return {
             f"{model}.{option}": values
             for model, options in self.models.items()
@@ -67,7 +70,7 @@ def _check_call(function: Callable[..., Any], leading: int, keywords: Mapping[st
         raise PredictabilityError(f"cannot call {function.__name__}{inspect.signature(function)}: {error}") from None
 
 
-def _model_options(model: str, options: Mapping[str, Axis], folder: Path) -> dict[str, list[Any]]:
+def _model_options(model: str, options: Mapping[str, Axis], folder: Path) -> Grid:
     options = {name: axis.whole() if name == "refit_every" else axis for name, axis in options.items()}
     trial: str = model
     if "function" in options:
@@ -89,20 +92,16 @@ def _model_options(model: str, options: Mapping[str, Axis], folder: Path) -> dic
     return {name: list(axis.values) for name, axis in sorted(options.items())}
 
 
-def _analysis(
-    place: str, folder: Path, *levels: object
-) -> tuple[dict[str, list[Any]], dict[str, dict[str, list[Any]]]]:
-    axes = {name: list(_inherited(name, *levels).values) for name in Analysis.model_fields if name != "models"}
-    models = {}
-    for model, options in _inherited("models", *levels).items():
-        with _place(
-            f"{place}.models.{model}" if any(getattr(at, "models") for at in levels[:-1]) else f"models.{model}"
-        ):  # noqa: B009
+def _analysis(place: str, config: Config, folder: Path, *levels: Analysis) -> tuple[Grid, dict[str, Grid]]:
+    axes = {name: list(_inherited(name, *levels, config).values) for name in Analysis.model_fields if name != "models"}
+    prefix, models = f"{place}." * any(level.models for level in levels), {}
+    for model, options in _inherited("models", *levels, config).items():
+        with _place(f"{prefix}models.{model}"):
             models[model] = _model_options(model, options, folder)
     return axes, models
 
 
-def _parameters(system_name: str, written: Mapping[str, Axis], folder: Path) -> dict[str, list[Any]]:
+def _parameters(system_name: str, written: Mapping[str, Axis], folder: Path) -> Grid:
     system, parameters = resolve_system(system_name, str(folder)), {}
     for name, axis in sorted(written.items()):
         parameters[name] = list((axis.whole() if type(system.defaults.get(name)) is int else axis).values)
@@ -125,7 +124,7 @@ def _generated(config: Config, folder: Path, experiment: str, name: str, *levels
     length, noise, realisations = (list(_inherited(key, *levels, config).values) for key in _SERIES_AXES)
     if family == "real":  # a record has its own length, and without noise one realisation
         length, realisations = [3_000], realisations if any(noise) else [1]
-    axes, models = _analysis(place, folder, *levels, config)
+    axes, models = _analysis(place, config, folder, *levels)
     source = {
         "experiment": experiment,
         "signal": name,
@@ -135,7 +134,7 @@ def _generated(config: Config, folder: Path, experiment: str, name: str, *levels
         "axes": {**parameters, "noise": noise, "length": length},
         "realisations": max(realisations),
     }
-    count = grid.size(source["axes"]) * max(realisations)  # type: ignore[arg-type]
+    count = grid.size(source["axes"]) * max(realisations)
     return ResolvedSignal(experiment, source, count, max(length), {"realisations": realisations, **axes}, models)
 
 
@@ -146,12 +145,9 @@ def _from_file(config: Config, folder: Path, name: str, entry: DataFile) -> Reso
     path = folder / Path(entry.path).expanduser()
     with _place(f"data.{name}"):
         lengths = [len(series.values) for series in read_dataset(path, **options).series]
-    axes, models = _analysis(f"data.{name}", folder, entry, config)
+    axes, models = _analysis(f"data.{name}", config, folder, entry)
     source = {"experiment": name, "signal": name, "path": str(path), "options": options}
     return ResolvedSignal(name, source, len(lengths), max(lengths), {"realisations": [1], **axes}, models)
-
-
-_SERIES_AXES = ("length", "noise", "realisations")
 
 
 def _signals_of(config: Config, folder: Path, name: str, experiment: Experiment) -> list[ResolvedSignal]:

@@ -24,7 +24,8 @@ def resample(clusters: ArrayLike) -> tuple[IntArray, FloatArray]:
     names, labels = np.unique(np.asarray(clusters), return_inverse=True)
     if len(names) < MIN_CLUSTERS:
         return labels, np.empty((0, len(names)))
-    return labels, np.random.default_rng(0).multinomial(len(names), [1 / len(names)] * len(names), RESAMPLES) * 1.0
+    counts = np.random.default_rng(0).multinomial(len(names), [1 / len(names)] * len(names), RESAMPLES)
+    return labels, counts.astype(np.float64)
 
 
 def interval(values: ArrayLike) -> tuple[float, float]:
@@ -57,7 +58,7 @@ def median(values: ArrayLike) -> Statistic:
 
     def statistic(weights: FloatArray) -> float:
         below = np.cumsum(weights[order])
-        middle = [np.searchsorted(below, below[-1] / 2, side) for side in ("left", "right")]  # type: ignore[call-overload]
+        middle = [np.searchsorted(below, below[-1] / 2, side) for side in ("left", "right")]
         return float(x[order[middle]].mean())
 
     return statistic

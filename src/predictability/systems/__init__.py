@@ -100,6 +100,6 @@ def generate(
 
 
 def exact_lyapunov(system: str, *, seed: int = 0, **parameters: float) -> float:
-    """The maximum Lyapunov exponent from a system's equations, in nats per unit of time. NaN if it has no finite one."""
+    """The maximum Lyapunov exponent from a system's equations, in nats per unit of time. NaN if none is finite."""
     series = _named(system, 1_000, seed, 0.0, parameters)
     return series.exponent / series.sampling_step

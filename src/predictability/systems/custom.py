@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from predictability.arrays import as_series
+from predictability.arrays import as_series, count_observed
 from predictability.errors import PredictabilityError
 from predictability.plugins import load_function
 from predictability.systems import find_system
@@ -25,7 +25,7 @@ class Custom:
     def realise(self, length: int, rng: np.random.Generator, parameters: Mapping[str, Any]) -> Realisation:
         values = as_series(self.draw(length, rng, **parameters), "the generated series")
         if len(values) != length or np.isnan(values).all():
-            count = np.count_nonzero(~np.isnan(values))
+            count = count_observed(values)
             raise PredictabilityError(
                 f"the generator must return {length} values, got {count} observed of {len(values)}"
             )

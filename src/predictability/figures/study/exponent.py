@@ -74,13 +74,16 @@ def routes_to_chaos(tables: Tables) -> Figure:
     diagrams = list(tables["bifurcations"].groupby(["experiment", "signal"], sort=False))[:4]
     columns, lines = min(len(diagrams), 2), math.ceil(len(diagrams) / 2)
     figure = new_figure(0.3 + 3.8 * lines)
-    cells = figure.add_gridspec(lines, columns, hspace=0.04)
-    for index, ((experiment, signal), diagram) in enumerate(diagrams):
+    panels = figure.subplots(3 * lines, columns, height_ratios=[1.7, 1, 1] * lines, squeeze=False)
+    stacks = [panels[3 * line : 3 * line + 3, column] for line in range(lines) for column in range(columns)]
+    for axes in stacks[-1] if len(stacks) > len(diagrams) else ():
+        axes.remove()
+    for (top, middle, bottom), ((experiment, signal), diagram) in zip(stacks, diagrams, strict=False):
         points = points_of(tables, experiment, signal)
-        top, middle, bottom = (
-            cells[divmod(index, columns)].subgridspec(3, 1, height_ratios=[1.7, 1, 1]).subplots(sharex=True)
-        )
-        top.plot(diagram.parameter, diagram.point, ".", color=BLACK, ms=0.7, mew=0, alpha=0.6, rasterized=True)
+        for axes in (top, middle):
+            axes.sharex(bottom)
+            axes.tick_params(labelbottom=False)
+        top.plot(diagram.parameter, diagram.point, ".", color=BLACK, ms=1.1, mew=0, alpha=0.7, rasterized=True)
         is_map = tables["series"].family[tables["series"].system == points.system.iloc[0]].iloc[0] == "map"
         top.set(title=points.system.iloc[0], ylabel="x" if is_map else "maxima of x")
         middle.plot(points.x, points.wpe, ".-", color=BLUE)

@@ -24,7 +24,7 @@ FAMILIES = {
 }
 EXPONENT = "exponent (nats per sample)"
 AXIS_LABELS = {
-    "noise": "observation noise (standard deviations)",
+    "noise": "noise (standard deviations)",
     "sampling_step": "sampling step (time units)",
     "length": "length (samples)",
     "lag": "lag (samples)",

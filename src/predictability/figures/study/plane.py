@@ -1,6 +1,7 @@
 """Error against entropy, on the paper's axes."""
 
 import math
+from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -68,7 +69,8 @@ def every_model(tables: Tables) -> Figure | None:
     panels = panel_grid(figure, len(errors), 3, sharex=True, sharey=True)
     for axes, (model, error) in zip(panels, errors.items(), strict=True):
         high = rows.loc[error.index, f"too_high_{model}"].astype(bool)
-        wpe, look = rows.wpe[error.index], {"ms": 2.5, "alpha": 0.6, "rasterized": len(error) > 3_000}
+        wpe = rows.wpe[error.index]
+        look: dict[str, Any] = {"ms": 2.5, "alpha": 0.6, "rasterized": len(error) > 3_000}
         axes.plot(error[~high], wpe[~high], "o", color=BLUE, mew=0, label="error within the curve's", **look)
         axes.plot(error[high], wpe[high], "x", color=VERMILION, mew=0.6, label="error too high for its WPE", **look)
         _frame(axes, tables, pd.concat(errors.values()))

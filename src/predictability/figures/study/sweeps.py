@@ -76,7 +76,7 @@ def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
         exponent.text(
             0.5,
             0.5,
-            "none: the series are\nnot deterministic",
+            "none is known\nor estimated",
             ha="center",
             va="center",
             color=GREY,
@@ -94,6 +94,7 @@ def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
     if _is_geometric(points.x):
         log_scale(entropy, "x", ticks=4)
     axis = points.axis.iloc[0]
-    error.set_xlabel(AXIS_LABELS.get(axis, axis))
-    shared_legend(figure, 5 if len(groups) == 1 else 3)
+    for axes in figure.axes:
+        axes.set_xlabel(shorten(AXIS_LABELS.get(axis, axis), 30))
+    shared_legend(figure, min(len(models) // 2 + 2, 5) if len(groups) == 1 else 3)
     return figure

@@ -21,7 +21,7 @@ from predictability.neighbours import Library
 
 MIN_TRAIN = 20
 _SIZES = (8, 12, 20, 32, 48, 80, 128)
-_SEARCH_SIZES = (12, 24, 48)  # enough to compare lags, and much cheaper
+_SEARCH_SIZES = (12, 40)  # enough to compare lags, and much cheaper
 _SHRINKAGES = (1e-9, 1e-3, 0.05, 1.0)
 _MAX_LAG, _MAX_LAGS = 50, 8
 _SAMPLE, _PROBES = 30_000, 1_000
@@ -124,7 +124,7 @@ def _choose_lags(states: _States, times: IntArray, longest: int, shrinkages: Seq
         if better is best:
             break
         best = better
-    if len(best.lags) > 2:
+    if len(best.lags) > 2 and best.loss > 100 * _NEGLIGIBLE:  # without noise a spare lag costs nothing
         best = best_of([best.lags, *(tuple(lag for lag in best.lags if lag != drop) for drop in best.lags)])
     return best.lags
 

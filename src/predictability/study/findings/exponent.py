@@ -154,8 +154,8 @@ def entropy_growth(series: pd.DataFrame, scan: pd.DataFrame, found: Findings) ->
         kind = chaotic.family == family
         found.claim(
             f"growth_reaches_exponent_{family}s",
-            f"For chaotic {family}s, the growth of permutation entropy at word length {last} is within 25% of the exponent",
-            f"median of H({last}) - H({last - 1}) over the exact exponent; series are resampled, as the systems are few",
+            f"For chaotic {family}s, entropy's growth at word length {last} is within 25% of the exponent",
+            f"median of H({last}) - H({last - 1}) over the exact exponent, resampling series as systems are few",
             bootstrap(median(ratios[last][kind]), np.arange(kind.sum())),
             above=0.75,
             below=1.25,

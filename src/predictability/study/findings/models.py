@@ -25,26 +25,19 @@ def _winners(rows: pd.DataFrame, errors: pd.DataFrame, found: Findings) -> None:
     totals = {"best": costs.idxmin(axis=1), "count": rows.groupby("structure").size()}
     found.table("costs", costs.add_prefix("ratio_").assign(**totals).reset_index())
 
-    def hits(by: list[str]) -> pd.Series:
-        """Whether the commonest winner among other systems with the same `by` is a near winner here too."""
-        hit = pd.Series(False, rows.index)
-        for system, own in rows.groupby("system"):
-            others = rows[rows.system != system]
-            for key, part in own.groupby(by):
-                alike = others[(others[by] == key).all(axis=1)]
-                if len(alike):
-                    hit[part.index] = near.loc[part.index, near.loc[alike.index].sum().idxmax()]
-        return hit
+    def hits(by: str) -> pd.Series:
+        """Whether a series' winner is the commonest winner among the other systems' series with the same `by`."""
+        counts = rows.groupby([by, "system", "winner"]).size().unstack(fill_value=0)
+        others = counts.groupby(level=by).transform("sum") - counts
+        guess = others.idxmax(axis=1).where(others.any(axis=1), "").rename("guess")
+        return rows.join(guess, on=[by, "system"]).guess == rows.winner
 
     if rows.system.nunique() > 1:
-        for name, what, by in (
-            ("wpe", "WPE alone", ["wpe_from"]),
-            ("structure", "The class of structure", ["structure"]),
-        ):
+        for name, what, by in (("wpe", "WPE alone", "wpe_from"), ("structure", "The class of structure", "structure")):
             found.claim(
                 f"{name}_picks_model",
-                f"{what} says which model to use",
-                "share of series where the model that suits other systems of that kind is within 1% of the best",
+                f"{what} says which model wins",
+                "share of series whose winner is the commonest among other systems' series of that kind",
                 by_system(mean(hits(by)), rows),
                 above=0.5,
             )

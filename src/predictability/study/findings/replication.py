@@ -18,11 +18,14 @@ _MASE_GRID = np.geomspace(MASE_RESOLUTION, 100, 161)
 def _trend(fit: pd.DataFrame, found: Findings) -> None:
     curve = {"mase": _MASE_GRID, "paper": paper_wpe(_MASE_GRID)}
     found.table("paper_points", [{"name": name, "mase": m, "wpe": w} for name, (m, w) in PAPER_POINTS.items()])
-    if len(fit) >= 5 and fit.wpe.nunique() > 1:
-        trend = fit_trend(resolved(fit.mase_best).to_numpy(), fit.wpe.to_numpy(), fit.system.to_numpy(str), _MASE_GRID)
+    if (fit.mase_best > MASE_RESOLUTION).sum() >= 5 and fit.wpe.nunique() > 1:
+        # An error that is only rounding counts as 0. At the drawn floor, the choice of that floor would steer the fit.
+        errors = fit.mase_best.where(fit.mase_best > MASE_RESOLUTION, 0.0)
+        trend = fit_trend(errors.to_numpy(), fit.wpe.to_numpy(), fit.system.to_numpy(str), _MASE_GRID)
         curve |= {"fitted": trend.wpe, "low": trend.low, "high": trend.high}
         constants = (("a", PAPER_A, trend.a), ("b", PAPER_B, trend.b))
-        found.table("trend", [{"constant": name, "paper": paper, **vars(ours)} for name, paper, ours in constants])
+        rows = [{"constant": name, "paper": paper, **vars(ours)} for name, paper, ours in constants]
+        found.table("trend", pd.DataFrame(rows).assign(unbounded=trend.unbounded))
         found.claim(
             "curve_form",
             "A curve of the paper's form, refitted here, explains most of the variation in WPE",

@@ -1,5 +1,7 @@
 """What the word length does: to WPE, to its bias on short series, and to how well it ranks series by error."""
 
+import math
+
 import pandas as pd
 
 from predictability.study.findings import Findings, by_system
@@ -71,6 +73,14 @@ def word_length(series: pd.DataFrame, scan: pd.DataFrame, found: Findings) -> No
             by_system(lambda weights: max(abs(bias(weights)) for bias in biases), rows),
             below=0.02,
         )
+        bolder = [mean(wide[("bias", n, word + 1, lag)]) for n, word, lag in shorter if (n, word + 1, lag) in settings]
+        found.claim(
+            "longer_word_is_unbiased",
+            "The same is true of a word one longer than the default",
+            "largest absolute mean bias, over series lengths",
+            by_system(lambda weights: max((abs(bias(weights)) for bias in bolder), default=math.nan), rows),
+            below=0.02,
+        )
         worst = max(setting for setting in settings if setting[0] == scan.length.min())
         found.claim(
             "long_words_are_biased",
@@ -80,6 +90,15 @@ def word_length(series: pd.DataFrame, scan: pd.DataFrame, found: Findings) -> No
             below=-0.05,
         )
     _, word, _ = setting = max(defaults)
+    longer = [other for other in settings if other[::2] == setting[::2] and other[1] > word]
+    if longer:
+        found.claim(
+            "longer_words_rank_better",
+            "Among series of one length, a word longer than the default ranks them better by error",
+            f"Spearman correlation with best MASE at word length {max(longer)[1]}, less that at {word}",
+            by_system(difference(ranking("wpe", max(longer)), at_default[setting]), rows),
+            above=0,
+        )
     found.claim(
         "weights_help",
         "WPE ranks series by error better than PE",

@@ -39,7 +39,7 @@ def aggregate(parts: Iterable[Mapping[str, Any]], scans: Iterable[Any]) -> dict[
         entropy_growth(series, scan, found)
         word_length(series, scan, found)
     models(series, found)
-    for claims in pieces.pop("box_jenkins_claims", []):
+    for claims in pieces.get("box_jenkins_claims", []):
         found.claims += claims.to_dict("records")
     for name, frames in pieces.items():
         found.table(name, pd.concat(frames, ignore_index=True))

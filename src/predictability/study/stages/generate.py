@@ -17,7 +17,7 @@ Record = dict[str, Any]  # `columns` of series.csv, `values` (None on failure), 
 
 
 def _identity(source: Mapping[str, Any], index: int) -> tuple[str, grid.Point, int]:
-    """The name that seeds a series, its settings, and its number. Length is no part of the name: more only adds values."""
+    """The name that seeds a series, its settings, and its number. A longer run keeps its name and its start."""
     place, realisation = divmod(index, source["realisations"])
     point = grid.point_at(source["axes"], place)
     path = "/".join(dict.fromkeys([source["experiment"], source["signal"]]))
