@@ -55,9 +55,9 @@ def _draw_windows(axes: Axes, result: Lyapunov) -> None:
     axes.axhspan(*result.interval, color=VERMILION, alpha=0.15, linewidth=0, label="interval")
     axes.axhline(result.exponent, color=VERMILION, linestyle="--", label=f"exponent {result.exponent:.3g}")
     axes.plot(windows, exponents, "o", color=BLUE, markersize=4, label="local maps")
-    axes.set_ylim(min(0, *exponents), 1.15 * max(result.interval[1], *exponents))
+    axes.set_ylim(min(0, *exponents), 1.45 * max(result.interval[1], *exponents))  # the legend goes on top
     axes.set(xlabel="Window (samples)", ylabel=f"Exponent ({unit})", xticks=windows, xmargin=0.25)
-    axes.legend(loc="lower right")
+    axes.legend(loc="upper right")
 
 
 def _draw_surrogates(axes: Axes, result: Lyapunov) -> None:

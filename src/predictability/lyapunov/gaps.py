@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from predictability.arrays import FloatArray, spread_evenly
+from predictability.arrays import FloatArray, observed, spread_evenly
 from predictability.embedding import complete_times, delay_vectors
 
 _SIDE = 3
 _LONGEST = 3
-_TOLERANCE = 0.05  # of the standard deviation
+# A bridge is accurate if its RMS error is under either share: of the standard deviation, or of the RMS step.
+_OF_SPREAD, _OF_STEP = 0.05, 0.6
 
 
 def trim_gaps(x: FloatArray) -> FloatArray:
@@ -41,11 +42,13 @@ def bridge_short_gaps(z: FloatArray) -> FloatArray:
         return z
     arrangements, kinds = np.unique(lags[short], axis=0, return_inverse=True)
     bridged, sample = z.copy(), densest_stretch(z, 5000)
+    steps = observed(np.diff(sample))
+    tolerance = max(_OF_SPREAD, _OF_STEP * np.sqrt(np.sum(steps**2) / max(len(steps), 1)))
     for kind, nodes in enumerate(arrangements):
         weights = np.array([np.prod([other / (other - node) for other in nodes if other != node]) for node in nodes])
         trials = spread_evenly(complete_times(sample, [0, *nodes]), 500)
         errors = np.sum(delay_vectors(sample, nodes, trials) * weights, axis=1) - sample[trials]
-        if len(trials) >= 20 and np.mean(errors**2) < _TOLERANCE**2:
+        if len(trials) >= 20 and np.sqrt(np.mean(errors**2)) < tolerance:
             times = missing[short][kinds.ravel() == kind]
             bridged[times] = np.sum(delay_vectors(z, nodes, times) * weights, axis=1)
     return bridged

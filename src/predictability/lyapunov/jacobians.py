@@ -17,6 +17,7 @@ NEIGHBOURS = 16
 _RIDGE = 0.01  # of the neighbourhood's total variance
 # The ridge also trims the tangent vector, partly of error and partly of signal. This share of the log loss is forgiven.
 _FORGIVEN = 0.75
+_WIDENING = 5.0  # squared blurs added to the squared bandwidth: a fit within the noise would flatten the map
 _RUN = 250  # steps that one tangent vector is followed for, where the whole series is too long
 
 
@@ -64,7 +65,8 @@ def fit_local_maps(states: States, times: IntArray, noise: float = 0.0) -> Local
     embedding, step = states.embedding, states.embedding.step
     found = states.neighbours(times, NEIGHBOURS * 3 // 2 if states.smooth else NEIGHBOURS, noise)
     around = neighbourhoods(states.points, states.values, times, found, NEIGHBOURS, step, states.smooth)
-    measured = _regress(*around, np.diff(times, prepend=-step - 1) == step, embedding.span // step + 1)
+    follows = np.diff(times, prepend=-step - 1) == step
+    measured = _regress(*around, follows, embedding.span // step + 1, _WIDENING * states.blur(noise) ** 2)
     growth, next_errors, step_errors = (row[~np.isnan(row)] for row in measured)
     return LocalMaps(growth / (step * embedding.thinning), next_errors, step_errors)
 
@@ -81,7 +83,7 @@ def _chain(times: IntArray, step: int) -> IntArray:
 
 
 @vectorised_kernel
-def _weigh(now: FloatArray, weights: FloatArray, centre: FloatArray) -> None:
+def _weigh(now: FloatArray, widening: float, weights: FloatArray, centre: FloatArray) -> None:
     """Weights that fall steeply beyond the third neighbour, and the weighted mean offset.
 
     The state itself counts as one more point, at offset zero. With its weight the weights sum to 1.
@@ -95,7 +97,7 @@ def _weigh(now: FloatArray, weights: FloatArray, centre: FloatArray) -> None:
         first, second, third = min(first, square), min(second, max(first, square)), min(third, max(second, square))
     total = 1.0
     for j in range(len(now)):
-        weights[j] = 1 / (1 + weights[j] / (third + 1e-24)) ** 6
+        weights[j] = 1 / (1 + weights[j] / (third + widening)) ** 6
         total += weights[j]
     for c in range(len(centre)):
         centre[c] = 0.0
@@ -147,7 +149,13 @@ def _ridge_solve(factor: FloatArray, ridge: float, target: FloatArray, solution:
 
 @vectorised_kernel
 def _regress(
-    now: FloatArray, later: FloatArray, futures: FloatArray, counts: IntArray, follows: BoolArray, settling: int
+    now: FloatArray,
+    later: FloatArray,
+    futures: FloatArray,
+    counts: IntArray,
+    follows: BoolArray,
+    settling: int,
+    widening: float,
 ) -> FloatArray:
     """Three rows: the log growth, and the two forecast errors, at each state. NaN where one cannot be had.
 
@@ -168,7 +176,7 @@ def _regress(
             for c in range(size):
                 tangent[c] = now[q, 0, c]
         offsets = now[q, : counts[q]]
-        _weigh(offsets, weights, centre)
+        _weigh(offsets, widening, weights, centre)
         ridge = _factorise(offsets, weights, centre, factor)
         _ridge_solve(factor, ridge, tangent, dual)
         _ridge_solve(factor, ridge, centre, lever)

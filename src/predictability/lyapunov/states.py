@@ -16,7 +16,6 @@ _STEP = 0.25  # of the span
 # Second over first differences of the states. A sine sampled five times a period has 1.18, and white noise 1.73.
 _SMOOTH = 1.25
 _MIN_SMOOTH_SPAN = 5  # a flow that diverges within fewer rows is not well sampled
-_CLEARANCE = 1.5  # neighbours are this many times as far apart as noise would set them
 _BATCH = 256  # rows projected at once, so that they stay in the cache
 _RESOLUTION = 1e-8  # states nearer than this are the same state
 
@@ -55,7 +54,7 @@ class Embedding:
     @property
     def step(self) -> int:
         """Rows that one local map looks ahead. Longer steps are less linear, and shorter ones add up more errors."""
-        return max(1, round(_STEP * self.span))
+        return self.delay * max(1, round(_STEP * (self.dimension - 1)))
 
     def rows(self, z: FloatArray) -> FloatArray:
         """The series in rows."""
@@ -105,12 +104,15 @@ class States:
     def _library(self) -> Library:
         return Library(self.points[self.times], self.times)
 
+    def blur(self, noise: float) -> float:
+        """How far apart this much noise sets two copies of one state."""
+        return float(noise * np.sqrt(2 * self.points.shape[1]) + _RESOLUTION)
+
     def neighbours(self, times: IntArray, k: int, noise: float = 0.0) -> IntArray:
         """The rows of the `k` nearest states, or -1, leaving out those that this much noise alone could set apart."""
         window = self.embedding.exclusion // self.embedding.thinning
-        floor = _CLEARANCE * noise * np.sqrt(2 * self.points.shape[1]) + _RESOLUTION
         found, _ = self._library.nearest(
-            self.points[times], k, skip_from=times - window, skip_to=times + window, beyond=floor
+            self.points[times], k, skip_from=times - window, skip_to=times + window, beyond=self.blur(noise)
         )
         return found
 
