@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from predictability.errors import SeriesTooShort as SeriesTooShort
     from predictability.forecast.arima import auto_arima as auto_arima
     from predictability.lyapunov import max_lyapunov as max_lyapunov
+    from predictability.systems import exact_lyapunov as exact_lyapunov
     from predictability.systems import generate as generate
 
 # Names load on first use, so that `--help` and light workflow jobs do not wait for numba and pandas.
@@ -25,6 +26,7 @@ _HOMES = {
     "auto_arima": "forecast.arima",
     "backtest": "backtesting",
     "diagnose": "diagnosis",
+    "exact_lyapunov": "systems",
     "generate": "systems",
     "mase": "backtesting",
     "max_lyapunov": "lyapunov",

@@ -103,7 +103,7 @@ def test_a_series_keeps_its_values_when_others_are_added_or_batched_otherwise(pl
         ("experiments: [ar]\nmodels: [prophet]", "models.prophet: unknown model; allowed: naive"),
         ("experiments: [ar]\nmodels: {lma: {dim: 2}}", "no option 'dim'; it takes dimension"),
         ("experiments: [ar]\nmodels: {lma: {dimension: [2, 0]}}", "dimension must be a whole number from 1"),
-        ("experiments: [ar]\nmodels: {arima: {order: [1, 0, 0]}}", "models.arima: order"),
+        ("experiments: [ar]\nmodels: {arima: {order: [1, 0, 0]}}", "models.arima.order: .*A list is a sweep"),
         ("experiments: [ar]\nmodels: {mine: {function: 'nowhere:fit'}}", "cannot import 'nowhere:fit'"),
         ("experiments: [ar]\nmodels: {lma: {function: 'math:sin'}}", "a name of its own"),
         ("data: {mine: absent.csv}", "data.mine: .*absent.csv"),

@@ -36,7 +36,7 @@ def specs(folder):
     [
         ("figures/style.py", {"figures"}),
         ("forecast/arima/estimation.py", {"arima"}),
-        ("forecast/autoregression.py", {"ar", "local_linear"}),
+        ("forecast/autoregression.py", {"ar", "local_linear", "assess"}),
         ("neighbours.py", {"lma", "local_linear", "lyapunov"}),
         ("systems/equations.py", {"generate", "assess"}),
     ],

@@ -62,7 +62,7 @@ def parse_axis(written: Any) -> Axis:
     if not values:
         raise ValueError(f"the list is empty; give {_FORMS}")
     if len(set(values)) < len(values):
-        raise ValueError("the list has a value twice")
+        raise ValueError("the list has a value twice. A list is a sweep: a single value that is a list goes inside one")
     return Axis(values)
 
 

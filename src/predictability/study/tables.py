@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 from predictability.study.store import replace_files, written_files
 from predictability.writing import csv_text
@@ -11,13 +13,21 @@ from predictability.writing import csv_text
 Tables = Mapping[str, pd.DataFrame]
 
 # A name such as 2020 or NA is still a name.
-_TEXT = dict.fromkeys(("series", "source", "experiment", "signal", "system", "swept", "reason", "model", "group"), str)
+_TEXT = dict.fromkeys(
+    ("series", "source", "experiment", "signal", "system", "swept", "reason", "model", "group"), pa.string()
+)
 
 
 def write_tables(folder: Path, tables: Tables) -> None:
     replace_files(folder, {f"{name}.csv": csv_text(table) for name, table in tables.items()})
 
 
+def _read(path: Path) -> pd.DataFrame:
+    """With Arrow, whose floats are right to the last bit in every version."""
+    cells = csv.ConvertOptions(column_types=_TEXT, null_values=[""], strings_can_be_null=True)
+    table = csv.read_csv(path, parse_options=csv.ParseOptions(newlines_in_values=True), convert_options=cells)
+    return table.to_pandas().astype({field.name: float for field in table.schema if field.type == pa.null()})
+
+
 def read_tables(folder: Path) -> dict[str, pd.DataFrame]:
-    options = {"keep_default_na": False, "na_values": [""], "float_precision": "round_trip", "low_memory": False}
-    return {path.stem: pd.read_csv(path, dtype=_TEXT, **options) for path in written_files(folder, ".csv")}
+    return {path.stem: _read(path) for path in written_files(folder, ".csv")}

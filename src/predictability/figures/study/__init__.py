@@ -6,6 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from predictability.figures import box_jenkins
 from predictability.figures.study import exhibits, exponent, models, plane, sweeps, word_length
@@ -48,9 +49,10 @@ def _files(name: str, draw: Draw) -> dict[str, bytes]:
         figure = draw(_shared[-1])
         if figure is None:
             return {}
-        png = render(figure, "png", dpi=300)
-        figure.set_layout_engine("none")  # the layout is settled, and is half the cost of drawing
-        return {f"{name}.png": png, f"{name}.pdf": render(figure, "pdf", dpi=300)}
+        # Lay out once. With an engine in place, each save would also draw the figure twice.
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
+        return {f"{name}.{suffix}": render(figure, suffix, dpi=300) for suffix in ("png", "pdf")}
 
 
 def draw_figures(tables: Tables, processes: int = 1) -> dict[str, bytes]:

@@ -1,0 +1,131 @@
+"""How long a user waits where there is no peer: wall time and peak memory of whole commands. Prints Markdown.
+
+    python benchmarks/interfaces.py [--only commands studies tenfold]
+
+`studies` takes about a quarter of an hour on two cores, and `tenfold`, which is not run by default, most of an hour.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from ruamel.yaml import YAML
+
+import predictability as pr
+from predictability.warmup import ensure_compiled
+
+ROOT = Path(__file__).parents[1]
+COMMAND = (sys.executable, "-m", "predictability.cli")
+
+
+def measure(label: str, *command: object, repeats: int = 1, **variables: str) -> None:
+    """The best of `repeats`. Memory is that of the largest process."""
+    runs = []
+    for _ in range(repeats):
+        with tempfile.TemporaryFile() as log:
+            start = time.perf_counter()
+            process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=os.environ | variables)
+            _, status, usage = os.wait4(process.pid, 0)
+            runs.append((time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3))
+            log.seek(0)
+            assert status == 0, log.read().decode()[-3000:]
+    print("| {} | {:,.2f} | {:,.2f} | {:,.0f} |".format(label, *min(runs)), flush=True)
+
+
+def commands(folder: Path) -> None:
+    small, long, many = folder / "small.csv", folder / "long.csv", folder / "many.csv"
+    pd.DataFrame({"x": pr.generate("ar", 100)}).to_csv(small, index=False)
+    times = pd.date_range("2026-01-01", periods=10**6, freq="s")
+    pd.DataFrame({"time": times, "x": pr.generate("lorenz", 10**6, noise=0.01)}).to_csv(long, index=False)
+    counts = np.random.default_rng(0).poisson(20 + 8 * np.sin(np.arange(60) * np.pi / 6), (10_000, 60))
+    ids, months = np.arange(10_000).repeat(60), np.tile(pd.date_range("2020-01-01", periods=60, freq="MS"), 10_000)
+    pd.DataFrame({"unique_id": ids, "ds": months, "y": counts.ravel()}).to_csv(many, index=False)
+    python = (sys.executable, "-c")
+    measure("`import predictability`", *python, "import predictability", repeats=3)
+    measure(
+        "Import, and a first WPE", *python, "import predictability as p; p.permutation_entropy(range(9))", repeats=3
+    )
+    measure("`--help`", *COMMAND, "--help", repeats=3)
+    measure("`assess`, 100 values, first run ever", *COMMAND, "assess", small, NUMBA_CACHE_DIR=str(folder / "first"))
+    warm = "from predictability.warmup import ensure_compiled; ensure_compiled()"
+    measure("Compiling every kernel", *python, warm, NUMBA_CACHE_DIR=str(folder / "all"))
+    measure("`assess`, 100 values", *COMMAND, "assess", small, repeats=3)
+    measure("`assess --report`, 100 values", *COMMAND, "assess", small, "--report", folder / "small.html", repeats=3)
+    measure("`assess`, 10,000 series of 60", *COMMAND, "assess", many)
+    read = f"from predictability.reading import read_dataset; read_dataset({str(long)!r})"
+    measure("Reading a million dated rows", *python, read)
+    measure("`assess`, a million values", *COMMAND, "assess", long)
+    measure(
+        "`diagnose --report`, 100 values", *COMMAND, "diagnose", small, "--report", folder / "diagnosis.html", repeats=2
+    )
+
+
+def study(label: str, folder: Path, config: Path, cores: int) -> None:
+    measure(label, *COMMAND, "run", "--config", config, "--dir", folder, "--", "--cores", cores)
+    jobs = pd.read_csv(folder / "results/timings.csv")
+    notes = jobs.groupby("rule").agg(cpu=("cpu_seconds", "sum"), memory=("peak_megabytes", "max"))
+    split = ", ".join(f"{rule} {row.cpu:,.0f} s ({row.memory:,.0f} MB)" for rule, row in notes.iterrows())
+    print(
+        f"| {len(jobs)} jobs: {jobs.wall_seconds.sum():,.0f} s at work, {jobs.start_up_cpu_seconds.sum():,.0f} s starting; {split} | | | |"
+    )
+
+
+def studies(folder: Path) -> None:
+    study("The quick study, two cores", folder / "quick", ROOT / "examples/quick.yaml", 2)
+    study("The default study, two cores", folder / "two", ROOT / "config.yaml", 2)
+    measure(
+        "A run with nothing to do",
+        *COMMAND,
+        "run",
+        "--config",
+        ROOT / "config.yaml",
+        "--dir",
+        folder / "two",
+        repeats=2,
+    )
+    measure(
+        "Dry run of 100,000 series",
+        *COMMAND,
+        "run",
+        "--config",
+        ROOT / "examples/cluster.yaml",
+        "--dir",
+        folder / "dry",
+        "--",
+        "-n",
+    )
+    study("The default study, one core", folder / "one", ROOT / "config.yaml", 1)
+
+
+def tenfold(folder: Path) -> None:
+    """The default study with ten times the realisations of every generated signal."""
+    config = YAML(typ="safe").load(ROOT / "config.yaml")
+    for experiment in config["experiments"].values():
+        experiment["realisations"] = 10 * experiment.get("realisations", 1)
+    config["experiments"]["headline"]["signals"]["regimes"]["realisations"] *= 10
+    YAML().dump(config, folder / "tenfold.yaml")
+    study("Ten times the default study, two cores", folder / "tenfold", folder / "tenfold.yaml", 2)
+
+
+def main() -> None:
+    groups = {group.__name__: group for group in (commands, studies, tenfold)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--only", nargs="+", choices=groups, default=["commands", "studies"])
+    parser.add_argument("--keep", type=Path, help="work in this folder, and keep it")
+    options = parser.parse_args()
+    ensure_compiled()
+    print("| What | Wall (s) | CPU (s) | Memory (MB) |\n|---|--:|--:|--:|")
+    with tempfile.TemporaryDirectory() as scratch:
+        (folder := options.keep or Path(scratch)).mkdir(parents=True, exist_ok=True)
+        for name in options.only:
+            groups[name](folder)
+
+
+if __name__ == "__main__":
+    main()
