@@ -1,6 +1,6 @@
 """How long a user waits where there is no peer: wall time and peak memory of whole commands. Prints Markdown.
 
-    python benchmarks/interfaces.py [--only commands studies tenfold]
+    python benchmarks/interfaces.py [--only commands studies aggregation tenfold]
 
 `studies` takes about a quarter of an hour on two cores, and `tenfold`, which is not run by default, most of an hour.
 """
@@ -103,6 +103,11 @@ def studies(folder: Path) -> None:
     study("The default study, one core", folder / "one", ROOT / "config.yaml", 1)
 
 
+def aggregation(folder: Path) -> None:
+    script = Path(__file__).with_name("aggregation.py")
+    measure("Tables, figures and report of 100,000 rows", sys.executable, script, folder / "aggregation")
+
+
 def tenfold(folder: Path) -> None:
     """The default study with ten times the realisations of every generated signal."""
     config = YAML(typ="safe").load(ROOT / "config.yaml")
@@ -114,9 +119,9 @@ def tenfold(folder: Path) -> None:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (commands, studies, tenfold)}
+    groups = {group.__name__: group for group in (commands, studies, aggregation, tenfold)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", nargs="+", choices=groups, default=["commands", "studies"])
+    parser.add_argument("--only", nargs="+", choices=groups, default=["commands", "studies", "aggregation"])
     parser.add_argument("--keep", type=Path, help="work in this folder, and keep it")
     options = parser.parse_args()
     ensure_compiled()

@@ -118,6 +118,11 @@ def test_a_fault_is_named_with_its_place(plan, text, message):
         plan(text)
 
 
+def test_names_of_systems_and_models_may_have_capitals(plan):
+    (signal,) = plan("experiments: [Lorenz]\nmodels: [ARIMA]").signals
+    assert (signal.source["system"], list(signal.models)) == ("lorenz", ["arima"])
+
+
 @pytest.mark.parametrize(("encoding", "ending"), [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-8", "\r")])
 def test_a_config_saved_on_another_system_is_the_same(plan, encoding, ending):
     text = (ROOT / "examples/quick.yaml").read_text()

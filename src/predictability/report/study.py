@@ -36,7 +36,9 @@ class _Figures:
         # Screen size and a palette make the page a fifth of what the print files would.
         image, buffer = Image.open(self.paths[name]).convert("RGB"), io.BytesIO()
         image.thumbnail((_PIXELS_WIDE, 4 * _PIXELS_WIDE), Image.Resampling.BILINEAR)
-        image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE).save(buffer, "png")
+        image = image.quantize(256, Image.Quantize.FASTOCTREE, dither=Image.Dither.NONE)
+        image.putpalette([255 if level > 250 else level for level in image.getpalette() or ()])  # keep white white
+        image.save(buffer, "png")
         caption, size = caller(), {"width": image.width, "height": image.height}
         alt = caption.striptags().partition(". ")[0]
         return _FIGURE.format(

@@ -152,8 +152,10 @@ def _stage(name: str) -> str:
 
 
 def _batch_count(signals: list[ResolvedSignal], batch_size: int | None) -> int:
-    size = batch_size or min(max(_BATCH_VALUES // max(signal.length for signal in signals), 1), _BATCH_SERIES)
-    return math.ceil(sum(signal.count for signal in signals) / size)
+    total = sum(signal.count for signal in signals)
+    size = min(max(_BATCH_VALUES // max(signal.length for signal in signals), 1), _BATCH_SERIES)
+    # A large experiment has jobs enough to fill a cluster, and scheduling thousands more would only slow its start.
+    return math.ceil(total / (batch_size or min(max(size, total // 20), 4 * size)))
 
 
 def _split(signals: list[ResolvedSignal], batches: int) -> Iterator[Batch]:

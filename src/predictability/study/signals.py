@@ -95,7 +95,8 @@ def _model_options(model: str, options: Mapping[str, Axis], folder: Path) -> Gri
 def _analysis(place: str, config: Config, folder: Path, *levels: Analysis) -> tuple[Grid, dict[str, Grid]]:
     axes = {name: list(_inherited(name, *levels, config).values) for name in Analysis.model_fields if name != "models"}
     prefix, models = f"{place}." * any(level.models for level in levels), {}
-    for model, options in _inherited("models", *levels, config).items():
+    for written, options in _inherited("models", *levels, config).items():
+        model = written.lower() if written.lower() in MODELS else written
         with _place(f"{prefix}models.{model}"):
             models[model] = _model_options(model, options, folder)
     return axes, models
@@ -117,6 +118,7 @@ def _parameters(system_name: str, written: Mapping[str, Axis], folder: Path) -> 
 def _generated(config: Config, folder: Path, experiment: str, name: str, *levels: Signal) -> ResolvedSignal:
     place = f"experiments.{experiment}" + (f".signals.{name}" if len(levels) > 1 else "")
     system = next((level.system for level in levels if level.system), name)
+    system = system if ":" in system else system.lower()
     with _place(f"{place}.system"):
         family = resolve_system(system, str(folder)).family
     with _place(f"{place}.parameters"):

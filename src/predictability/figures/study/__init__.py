@@ -19,9 +19,11 @@ Draw = Callable[[Tables], Figure | None]
 _FIGURES: dict[str, tuple[Draw, str]] = {
     "series": (exhibits.series, "traces"),
     "forecasts": (exhibits.forecasts, "forecasts"),
+    "forecasts_by_other_models": (partial(exhibits.forecasts, papers=False), "forecasts"),
     "sliding_wpe": (exhibits.sliding_wpe, "regimes"),
     "wpe_vs_mase": (plane.best_error, "curve"),
     "wpe_vs_mase_by_model": (plane.every_model, "curve"),
+    "wpe_vs_mase_by_other_model": (partial(plane.every_model, papers=False), "curve"),
     "curve_misses": (plane.misses, "curve_misses"),
     "wpe_vs_exponent": (exponent.against_wpe, "puzzle"),
     "exponent_puzzle": (exponent.puzzle, "puzzle"),

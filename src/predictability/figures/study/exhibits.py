@@ -5,9 +5,15 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
-from predictability.figures.study.marks import model_colour, panel_grid, shared_legend, shorten, wpe_label
+from predictability.figures.study.marks import (
+    chosen_models,
+    model_colour,
+    panel_grid,
+    shared_legend,
+    shorten,
+    wpe_label,
+)
 from predictability.figures.style import BLACK, BLUE, GREY, ORANGE, new_figure
-from predictability.study.series_table import models_of
 from predictability.study.tables import Tables
 
 _MOST_TRACES, _MOST_FORECAST_SERIES = 16, 4
@@ -40,13 +46,15 @@ def series(tables: Tables) -> Figure | None:
     return figure
 
 
-def forecasts(tables: Tables) -> Figure:
+def forecasts(tables: Tables, papers: bool = True) -> Figure | None:
     """Of each family, the unswept signal of median WPE: chosen by rule, not by eye."""
     families = _shown(tables, "forecasts").sort_values("wpe", kind="stable").groupby("family", sort=False)
     typical = pd.DataFrame([rows.iloc[len(rows) // 2] for _, rows in families])
     rows = typical.sort_values("too_short", kind="stable").head(_MOST_FORECAST_SERIES)
-    models, excerpts = models_of(tables["series"]), tables["forecasts"]
-    figure = new_figure(0.8 + 1.05 * len(models))
+    models, excerpts = chosen_models(tables, papers), tables["forecasts"]
+    if not models:
+        return None
+    figure = new_figure(0.9 + 1.05 * len(models))
     panels = figure.subplots(len(models), len(rows), squeeze=False, sharex="col", sharey="col")
     for column, (_, row) in enumerate(rows.iterrows()):
         for line, model in enumerate(models):

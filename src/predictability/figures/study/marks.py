@@ -10,6 +10,8 @@ from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.figures.style import GREY, MARKERS, MODEL_COLOURS, ORANGE, PALETTE
+from predictability.forecast import PAPER_MODELS
+from predictability.study.series_table import models_of
 from predictability.study.tables import Tables
 
 FAMILIES = {
@@ -36,6 +38,12 @@ _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def wpe_label(tables: Tables) -> str:
     return f"WPE (word length {tables['overview'].word_length.iloc[0]})"
+
+
+def chosen_models(tables: Tables, papers: bool) -> list[str]:
+    """The study's models that the paper used, in its order, or else the others."""
+    models = models_of(tables["series"])
+    return [m for m in PAPER_MODELS if m in models] if papers else [m for m in models if m not in PAPER_MODELS]
 
 
 def model_colour(model: str) -> str:

@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from predictability.figures.study.marks import (
+    chosen_models,
     log_scale,
     mark_mase_floor,
     panel_grid,
@@ -17,7 +18,7 @@ from predictability.figures.study.marks import (
     wpe_label,
 )
 from predictability.figures.style import BLACK, BLUE, GREY, VERMILION, new_figure
-from predictability.study.series_table import models_of, resolved
+from predictability.study.series_table import resolved
 from predictability.study.tables import Tables
 
 
@@ -25,7 +26,7 @@ def _frame(axes: Axes, tables: Tables, errors: pd.Series) -> None:
     curve = tables["curve"]
     axes.plot(curve.mase, curve.paper, color=BLACK, linewidth=1.1, label="the paper's curve")
     axes.set(xlim=(min(errors.min(), 1e-2) / 2, max(errors.max(), 2) * 2), ylim=(-0.02, 1.05))
-    log_scale(axes, "x", ticks=9 if len(axes.figure.axes) == 1 else 5)
+    log_scale(axes, "x", ticks=9 if len(axes.figure.axes) == 1 else 7)
     mark_mase_floor(axes, "x")
 
 
@@ -59,14 +60,14 @@ def best_error(tables: Tables) -> Figure | None:
     return figure
 
 
-def every_model(tables: Tables) -> Figure | None:
+def every_model(tables: Tables, papers: bool = True) -> Figure | None:
     rows = tables["series"].query("main_word").dropna(subset="wpe")
-    errors = {model: resolved(rows[f"mase_{model}"]).dropna() for model in models_of(rows)}
+    errors = {model: resolved(rows[f"mase_{model}"]).dropna() for model in chosen_models(tables, papers)}
     errors = {model: error for model, error in errors.items() if len(error)}
     if not errors:
         return None
-    figure = new_figure(0.7 + 2.0 * math.ceil(len(errors) / 3))
-    panels = panel_grid(figure, len(errors), 3, sharex=True, sharey=True)
+    figure = new_figure(0.7 + 2.2 * math.ceil(len(errors) / 2))
+    panels = panel_grid(figure, len(errors), 2, sharex=True, sharey=True)
     for axes, (model, error) in zip(panels, errors.items(), strict=True):
         high = rows.loc[error.index, f"too_high_{model}"].astype(bool)
         wpe = rows.wpe[error.index]
@@ -75,7 +76,7 @@ def every_model(tables: Tables) -> Figure | None:
         axes.plot(error[high], wpe[high], "x", color=VERMILION, mew=0.6, label="error too high for its WPE", **look)
         _frame(axes, tables, pd.concat(errors.values()))
         axes.set_title(shorten(model))
-    for axes in panels[-3:]:
+    for axes in panels[-2:]:
         axes.set_xlabel("MASE (dimensionless)")
     figure.supylabel(wpe_label(tables))
     shared_legend(figure)
