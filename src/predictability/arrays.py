@@ -43,8 +43,9 @@ def whole_number(name: str, value: object, low: int, high: int = MAX_LENGTH) -> 
 
 
 def observed(x: FloatArray) -> FloatArray:
-    """The values of `x` without its gaps."""
-    return x[~np.isnan(x)]
+    """The values of `x` without its gaps. It may be `x` itself."""
+    gaps = np.isnan(x)
+    return x[~gaps] if gaps.any() else x
 
 
 def count_observed(x: FloatArray) -> int:

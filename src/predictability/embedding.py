@@ -16,7 +16,10 @@ _SAMPLE = 20_000
 
 def delay_vectors(x: FloatArray, lags: Sequence[int] | IntArray, times: IntArray) -> FloatArray:
     """One row a time t, holding `x[t - lag]` for each lag. Every t must be at least the largest lag."""
-    return np.take(x, times[:, None] - np.asarray(lags, dtype=np.int64))
+    vectors = np.empty((len(times), len(lags)))
+    for column, lag in enumerate(lags):
+        vectors[:, column] = x[times - lag]
+    return vectors
 
 
 def complete_times(x: FloatArray, lags: Sequence[int] | IntArray) -> IntArray:

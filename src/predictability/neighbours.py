@@ -16,7 +16,7 @@ class Library:
     """Points without gaps, one a row, and the distinct time of each."""
 
     def __init__(self, points: FloatArray, times: IntArray) -> None:
-        self._tree = _build(np.array(points, dtype=np.float64, order="C"), np.array(times, dtype=np.int64))
+        self._tree = _build(np.require(points, np.float64, ["C", "W"]), np.require(times, np.int64, ["C", "W"]))
 
     def nearest(
         self,
@@ -45,26 +45,25 @@ class Library:
 
 
 @inlined_kernel
-def _select(points: FloatArray, times: IntArray, axis: int, low: int, high: int, rank: int) -> None:
-    """Hoare's quickselect on rows `low` to `high`, by one coordinate and then by time."""
+def _select(keys: FloatArray, rows: IntArray, low: int, high: int, rank: int) -> None:
+    """Quickselect from `low` to `high` by key and then by row. Lomuto's partition needs no branch to mispredict."""
     while low < high:
-        pivot, pivot_time = points[rank, axis], times[rank]
-        i, j = low, high
-        while i <= j:
-            while points[i, axis] < pivot or (points[i, axis] == pivot and times[i] < pivot_time):
-                i += 1
-            while points[j, axis] > pivot or (points[j, axis] == pivot and times[j] > pivot_time):
-                j -= 1
-            if i <= j:
-                for c in range(points.shape[1]):
-                    points[i, c], points[j, c] = points[j, c], points[i, c]
-                times[i], times[j] = times[j], times[i]
-                i += 1
-                j -= 1
-        if j < rank:
-            low = i
-        if rank < i:
-            high = j
+        pick = low + (rows[low] * 2654435761 + rows[high]) % (high - low + 1)  # scrambled, so no order is a bad case
+        pivot, pivot_row = keys[pick], rows[pick]
+        keys[pick], rows[pick] = keys[high], rows[high]
+        edge = np.uint64(low)
+        for i in range(np.uint64(low), np.uint64(high)):
+            key, row = keys[i], rows[i]
+            keys[i], rows[i] = keys[edge], rows[edge]
+            keys[edge], rows[edge] = key, row
+            edge += np.uint64((key < pivot) | ((key == pivot) & (row < pivot_row)))
+        place = int(edge)
+        keys[high], rows[high] = keys[place], rows[place]
+        keys[place], rows[place] = pivot, pivot_row
+        if place <= rank:
+            low = place + 1
+        if place >= rank:
+            high = place - 1
 
 
 @kernel
@@ -74,29 +73,42 @@ def _build(points: FloatArray, times: IntArray) -> tuple[FloatArray, IntArray, F
     leaves = 1
     while leaves * _LEAF_SIZE < count:
         leaves *= 2
-    boxes = np.empty((2 * leaves, 2, dimension))
-    spans = np.empty((2 * leaves, 4), dtype=np.int64)
+    boxes, spans = np.empty((2 * leaves, 2, dimension)), np.empty((2 * leaves, 4), dtype=np.int64)
+    keys, rows = np.empty(count), np.arange(count)
     spans[1, 0], spans[1, 1] = 0, count
-    for node in range(1, 2 * leaves):
+    for node in range(1, leaves):
         start, stop = spans[node, 0], spans[node, 1]
-        earliest, latest = 1 << 62, -1
-        for row in range(start, stop):
-            earliest, latest = min(earliest, times[row]), max(latest, times[row])
-        spans[node, 2], spans[node, 3] = earliest, latest
         axis, widest = 0, -1.0
         for c in range(dimension):
             low, high = np.inf, -np.inf
-            for row in range(start, stop):
-                low, high = min(low, points[row, c]), max(high, points[row, c])
-            boxes[node, 0, c], boxes[node, 1, c] = low, high
+            for i in range(start, stop, (stop - start) // 32 + 1):  # a sample finds a wide axis
+                low, high = min(low, points[rows[i], c]), max(high, points[rows[i], c])
             if high - low > widest:
                 axis, widest = c, high - low
+        for i in range(start, stop):
+            keys[i] = points[rows[i], axis]
+        middle = (start + stop) // 2
+        _select(keys, rows, start, stop - 1, middle)
+        spans[2 * node, 0], spans[2 * node, 1] = start, middle
+        spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, stop
+    columns, ordered = np.empty((dimension, count)), np.empty(count, dtype=np.int64)
+    for node in range(2 * leaves - 1, 0, -1):
+        spans[node, 2], spans[node, 3] = 1 << 62, -1
+        for c in range(dimension):
+            boxes[node, 0, c], boxes[node, 1, c] = np.inf, -np.inf
+        for i in range(spans[node, 0], spans[node, 1] if node >= leaves else 0):
+            ordered[i] = times[rows[i]]
+            spans[node, 2], spans[node, 3] = min(spans[node, 2], ordered[i]), max(spans[node, 3], ordered[i])
+            for c in range(dimension):
+                columns[c, i] = value = points[rows[i], c]
+                boxes[node, 0, c], boxes[node, 1, c] = min(boxes[node, 0, c], value), max(boxes[node, 1, c], value)
         if node < leaves:
-            middle = (start + stop) // 2
-            _select(points, times, axis, start, stop - 1, middle)
-            spans[2 * node, 0], spans[2 * node, 1] = start, middle
-            spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, stop
-    return np.ascontiguousarray(points.T), times, boxes, spans
+            left, right = 2 * node, 2 * node + 1
+            spans[node, 2], spans[node, 3] = min(spans[left, 2], spans[right, 2]), max(spans[left, 3], spans[right, 3])
+            for c in range(dimension):
+                boxes[node, 0, c] = min(boxes[left, 0, c], boxes[right, 0, c])
+                boxes[node, 1, c] = max(boxes[left, 1, c], boxes[right, 1, c])
+    return columns, ordered, boxes, spans
 
 
 @inlined_kernel

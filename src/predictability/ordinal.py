@@ -16,8 +16,7 @@ _BLOCK = 512  # words encoded at a time: their work arrays stay in the first-lev
 @kernel
 def encode(x: FloatArray, word_length: int, delay: int, whole: IntArray, real: FloatArray) -> None:
     """Write each word's code to `whole[0]` and its weight, NaN at a gap, to `real[0]`. Row 1 of each is scratch."""
-    words = len(x) - (word_length - 1) * delay
-    codes, weights = whole[0, :words], real[0, :words]
+    codes, weights = whole[0], real[0]
     for t in range(len(x) - delay):
         rise = x[np.uint64(t + delay)] - x[t]
         whole[0, t] = whole[1, t] = rise < 0
@@ -31,7 +30,6 @@ def encode(x: FloatArray, word_length: int, delay: int, whole: IntArray, real: F
             rise = latest[t] - x[t]
             larger[t] += rise < 0
             squares[t] += rise * rise
-        for t in range(words):
             codes[t] += radix * larger[t]
             weights[t] += squares[t]
 

@@ -216,3 +216,9 @@ def test_too_short_a_series_is_told_the_length_needed(logistic):
 def test_a_bad_option_is_named(logistic, name, value):
     with pytest.raises(PredictabilityError, match=name):
         max_lyapunov(logistic, **{name: value})
+
+
+def test_explosive_growth_is_not_chaos():
+    result = max_lyapunov(1.1 ** np.arange(900))
+    assert not result.chaotic
+    assert "does not come back" in result.reason

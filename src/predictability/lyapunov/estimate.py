@@ -12,12 +12,13 @@ from predictability.lyapunov.divergence import Divergence, measure_divergence
 from predictability.lyapunov.gaps import bridge_short_gaps, densest_stretch, trim_gaps
 from predictability.lyapunov.options import Options
 from predictability.lyapunov.rate import MAX_ROWS, rate_from_curve, rate_from_maps
-from predictability.lyapunov.recurrence import long_range_error
+from predictability.lyapunov.recurrence import crossings, long_range_error
 from predictability.lyapunov.result import Lyapunov
 from predictability.lyapunov.verdict import Verdict
 from predictability.lyapunov.window import Choice, choose_window, trial_states
 
 MIN_LENGTH = 100
+_MIN_CROSSINGS = 3
 # Shares of the chosen window: where the tests have most power, and where the exponent is measured.
 _TESTED, _MEASURED = 0.6, (0.7, 0.85, 1.0)
 
@@ -57,6 +58,8 @@ def max_lyapunov(
         verdict = verdicts.CONSTANT
     elif repeat_error <= verdicts.EXACT:
         verdict = verdicts.regular(lag, repeat_error)
+    elif crossings(z) < _MIN_CROSSINGS:  # explosive growth parts neighbours too, and its flat start looks like returns
+        verdict = verdicts.NO_RETURN
     else:
         verdict = _look_for_chaos(z, choice, divergence, options)
         if not verdict.chaotic and repeat_error <= verdicts.REGULAR:

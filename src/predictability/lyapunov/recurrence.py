@@ -16,7 +16,7 @@ def long_range_error(z: FloatArray) -> tuple[int, float]:
     on the later. The error is 1 where it cannot be measured, or where the series has too few cycles for it to count.
     """
     lag, mismatch = _best_repeat(z)
-    if not mismatch < 1 or _crossings(z) < _MIN_CROSSINGS:  # unrelated values have a mismatch of 2
+    if not mismatch < 1 or crossings(z) < _MIN_CROSSINGS:  # unrelated values have a mismatch of 2
         return lag, 1.0
     taps = min(_TAPS, len(z) // 30)
     error = 1.0
@@ -33,14 +33,14 @@ def long_range_error(z: FloatArray) -> tuple[int, float]:
     return lag, error
 
 
-def _crossings(z: FloatArray) -> int:
+def crossings(z: FloatArray) -> int:
     """Passages from one side of the mean to the other, not counting jitter around it."""
     sides = z[np.abs(z) > min(0.3, np.nanmax(z) / 2, -np.nanmin(z) / 2)] > 0
     return int(np.count_nonzero(sides[1:] != sides[:-1]))
 
 
 def _quarter_cycle(z: FloatArray) -> int:
-    return len(z) // (2 * _crossings(z) + 2)
+    return len(z) // (2 * crossings(z) + 2)
 
 
 def _best_repeat(z: FloatArray) -> tuple[int, float]:

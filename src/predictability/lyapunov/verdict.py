@@ -28,6 +28,7 @@ class Verdict:
 
 CONSTANT = Verdict("The series is constant, so nothing in it diverges.", Rate(0.0, 0.0))
 NOISE = Verdict("Similar states of the series have unlike futures, as in noise, so it has no exponent.")
+NO_RETURN = Verdict("The series does not come back to its earlier states, so it has no exponent.")
 TOO_FEW_STATES = Verdict("The series has too many gaps, or too few distinct states, to tell if it is deterministic.")
 
 
@@ -47,7 +48,7 @@ def look_for_chaos(
     if len(divergence.states.times) < MIN_STATES or np.isnan(divergence.parting):
         return TOO_FEW_STATES
     if not divergence.revisits:
-        return Verdict("The series does not come back to its earlier states, so it has no exponent.")
+        return NO_RETURN
     if divergence.parting < min(_PARTING, _FILLED * divergence.room):
         return Verdict("Neighbouring states do not keep parting as they would in chaos, so there is no exponent.")
     test = compare_with_surrogates(divergence.states, rng)
