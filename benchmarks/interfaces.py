@@ -71,9 +71,8 @@ def study(label: str, folder: Path, config: Path, cores: int) -> None:
     jobs = pd.read_csv(folder / "results/timings.csv")
     notes = jobs.groupby("rule").agg(cpu=("cpu_seconds", "sum"), memory=("peak_megabytes", "max"))
     split = ", ".join(f"{rule} {row.cpu:,.0f} s ({row.memory:,.0f} MB)" for rule, row in notes.iterrows())
-    print(
-        f"| {len(jobs)} jobs: {jobs.wall_seconds.sum():,.0f} s at work, {jobs.start_up_cpu_seconds.sum():,.0f} s starting; {split} | | | |"
-    )
+    work, start = jobs.wall_seconds.sum(), jobs.start_up_cpu_seconds.sum()
+    print(f"| {len(jobs)} jobs: {work:,.0f} s at work, {start:,.0f} s starting; {split} | | | |")
 
 
 def studies(folder: Path) -> None:

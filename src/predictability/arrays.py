@@ -78,6 +78,12 @@ def snap(x: FloatArray, reference: FloatArray | None = None) -> FloatArray:
     return snapped
 
 
+def envelope(x: FloatArray, stretches: int) -> tuple[IntArray, FloatArray, FloatArray]:
+    """The start, least and greatest value of equal stretches: a long series drawn this way loses no spike."""
+    starts = np.linspace(0, len(x), stretches, endpoint=False).astype(np.int64)
+    return starts, np.fmin.reduceat(x, starts), np.fmax.reduceat(x, starts)
+
+
 def spread_evenly(items: IntArray, most: int) -> IntArray:
     """At most `most` of `items`, evenly spread and in order."""
     return items if len(items) <= most else items[np.linspace(0, len(items) - 1, most).astype(np.int64)]

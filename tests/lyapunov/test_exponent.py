@@ -222,3 +222,8 @@ def test_explosive_growth_is_not_chaos():
     result = max_lyapunov(1.1 ** np.arange(900))
     assert not result.chaotic
     assert "does not come back" in result.reason
+
+
+@pytest.mark.parametrize("lag", [1, 3])
+def test_a_map_driven_by_much_noise_is_not_chaos(lag):
+    assert np.isnan(max_lyapunov(generate("sine_ar", gain=6, lag=lag)).exponent)

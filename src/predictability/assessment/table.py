@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import scipy.linalg  # noqa: F401  (numba would load SciPy's BLAS later, when its threads are past limiting)
 from threadpoolctl import threadpool_limits
 
-from predictability.arrays import whole_number
+from predictability.arrays import count_observed, whole_number
 from predictability.assessment.columns import COLUMNS, FORECAST_COLUMNS, TEXT_COLUMNS, Row, merge
 from predictability.assessment.series import Assessment, assess_series, check_settings
 from predictability.backtesting import TRAIN_FRACTION
@@ -64,7 +64,7 @@ def assess_dataset(
     import pandas as pd
 
     processes = available_cores() if jobs is None else whole_number("jobs", jobs, 1, MAX_JOBS)
-    ensure_compiled()
+    ensure_compiled(processes)
     batches = _batches([(one.values, one.forecast, one.problem) for one in dataset.series])
     done = map_in_processes(
         partial(_assess_batch, settings, summarise), batches, processes, lambda batch: on_progress(len(batch))
@@ -112,5 +112,5 @@ def _assess_one(
             raise
         except Exception as error:  # one series must not cost the others
             problem = f"the assessment failed with {type(error).__name__}: {error}; please report this"
-    seen = int((x == x).sum())
+    seen = count_observed(x)
     return merge({"n": seen, "gaps": len(x) - seen, "structure": "undecided", "reason": problem}), None

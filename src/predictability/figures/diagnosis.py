@@ -5,7 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from predictability.arrays import FloatArray
+from predictability.arrays import FloatArray, envelope
 from predictability.diagnosis import Diagnosis
 from predictability.diagnosis.checking import Checks
 from predictability.diagnosis.identification import Identification, lagged_pairs
@@ -21,9 +21,8 @@ def _draw_trace(axes: Axes, values: FloatArray, first: int = 1, colour: str = BL
     """A line with breaks at gaps. A long series is drawn by its extremes in each column, so no spike is lost."""
     times = np.arange(first, first + len(values))
     if len(values) > 4 * _COLUMNS:
-        starts = np.linspace(0, len(values), _COLUMNS, endpoint=False).astype(np.int64)
-        extremes = np.fmin.reduceat(values, starts), np.fmax.reduceat(values, starts)
-        times, values = times[starts].repeat(2), np.column_stack(extremes).ravel()
+        starts, least, most = envelope(values, _COLUMNS)
+        times, values = times[starts].repeat(2), np.column_stack([least, most]).ravel()
     axes.plot(times, values, color=colour, linewidth=0.8 if len(values) < 500 else 0.4, label=label)
     gap = np.isnan(np.pad(values, 1, constant_values=np.nan))
     alone = gap[:-2] & gap[2:]

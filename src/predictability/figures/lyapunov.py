@@ -8,7 +8,6 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from predictability.figures.style import BLACK, BLUE, GREY, VERMILION, WIDTH, house_style, new_figure
-from predictability.lyapunov.determinism import MARGIN
 from predictability.lyapunov.result import Lyapunov
 
 
@@ -66,7 +65,9 @@ def _draw_surrogates(axes: Axes, result: Lyapunov) -> None:
     errors = test.surrogate_errors
     axes.plot(np.linspace(0.8, 1.2, len(errors) + 2)[1:-1], errors, "o", color=GREY, markersize=4)
     axes.plot([0], [test.error], "D", color=BLUE, markersize=5, clip_on=False)
-    axes.axhline(MARGIN * errors.min(), color=BLACK, linestyle=":")
-    axes.annotate("pass mark", (1.5, MARGIN * errors.min()), (0, 2), textcoords="offset points", ha="right", size=7)
+    axes.axhline(test.margin * errors.min(), color=BLACK, linestyle=":")
+    axes.annotate(
+        "pass mark", (1.5, test.margin * errors.min()), (0, 2), textcoords="offset points", ha="right", size=7
+    )
     axes.set_xticks([0, 1], ["series", f"surrogates ({len(errors)})"])
     axes.set(xlim=(-0.5, 1.5), ylim=(0, None), ylabel=f"{test.horizon}-step forecast error (SD)")

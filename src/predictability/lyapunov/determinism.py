@@ -9,7 +9,8 @@ from predictability.lyapunov.jacobians import LocalMaps, fit_local_maps
 from predictability.lyapunov.states import States, reconstruct
 from predictability.surrogates import iaaft, match_ends
 
-MARGIN = 0.35
+_MARGIN = 0.35
+_ONE_STEP_MARGIN = 0.2  # one step gives chaos little time to grow an error, so most of what is left is noise
 _FEWEST, _MOST = 3, 19
 _OWN_FORECASTS, _SURROGATE_FORECASTS = 500, 120  # the series needs more, or its rare large errors are missed
 _RMS_OVER_MEAN = np.sqrt(np.pi / 2)  # of Gaussian errors
@@ -20,7 +21,7 @@ class SurrogateTest:
     """Mean absolute forecast errors `horizon` samples ahead, in standard deviations of the series.
 
     Merely beating the surrogates shows only that the series is not linear Gaussian noise. To count as deterministic
-    its error must be at most `MARGIN` of the least of theirs.
+    its error must be at most `margin` of the least of theirs.
     """
 
     horizon: int
@@ -35,13 +36,17 @@ class SurrogateTest:
         return self.error / least if least > 0 else np.inf
 
     @property
+    def margin(self) -> float:
+        return _ONE_STEP_MARGIN if self.horizon == 1 else _MARGIN
+
+    @property
     def jumps(self) -> bool:
         """Whether rare large errors undo the lead, as they do when a series switches regime at random."""
         return bool(self.rms_error > _RMS_OVER_MEAN * self.surrogate_errors.min())
 
     @property
     def passed(self) -> bool:
-        return self.ratio <= MARGIN and not self.jumps
+        return self.ratio <= self.margin and not self.jumps
 
 
 def compare_with_surrogates(states: States, rng: np.random.Generator) -> SurrogateTest:
@@ -56,5 +61,5 @@ def compare_with_surrogates(states: States, rng: np.random.Generator) -> Surroga
     while True:
         errors.append(forecast(next(surrogates), min(_SURROGATE_FORECASTS, len(values) // 3)).error)
         test = SurrogateTest(embedding.step * embedding.thinning, maps.error, maps.rms_error, np.array(errors))
-        if not test.passed or len(errors) == _MOST or (len(errors) >= _FEWEST and test.ratio <= MARGIN / 1.5):
+        if not test.passed or len(errors) == _MOST or (len(errors) >= _FEWEST and test.ratio <= test.margin / 1.5):
             return test

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from predictability.arrays import FloatArray, as_series, observed, snap
+from predictability.arrays import FloatArray, as_series, count_observed, observed, snap
 from predictability.errors import PredictabilityError, SeriesTooShort
 from predictability.lyapunov import verdict as verdicts
 from predictability.lyapunov.divergence import Divergence, measure_divergence
@@ -44,7 +44,7 @@ def max_lyapunov(
     """
     series = as_series(x)
     options = Options.checked(dt, dimension, delay, exclusion, fit_range, rng)
-    needed, count = MIN_LENGTH + options.extra_length, len(observed(series))
+    needed, count = MIN_LENGTH + options.extra_length, count_observed(series)
     if count < needed:
         advice = " with these settings; lower them" if options.extra_length else "; thousands give a good estimate"
         raise SeriesTooShort(f"a Lyapunov exponent needs {needed} observed values, got {count}{advice}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from predictability.arrays import FloatArray
-from predictability.lyapunov.determinism import MARGIN, SurrogateTest, compare_with_surrogates
+from predictability.lyapunov.determinism import SurrogateTest, compare_with_surrogates
 from predictability.lyapunov.divergence import Divergence
 from predictability.lyapunov.rate import Rate, rate_from_maps
 from predictability.lyapunov.states import Embedding
@@ -52,10 +52,10 @@ def look_for_chaos(
     if divergence.parting < min(_PARTING, _FILLED * divergence.room):
         return Verdict("Neighbouring states do not keep parting as they would in chaos, so there is no exponent.")
     test = compare_with_surrogates(divergence.states, rng)
-    if not test.ratio <= MARGIN:
+    if not test.ratio <= test.margin:
         reason = (
             f"The series is not clearly more predictable than linear noise, so it has no exponent: its forecast error "
-            f"is {test.ratio:.2f} times that of its surrogates, and determinism needs {MARGIN} or less."
+            f"is {test.ratio:.2f} times that of its surrogates, and determinism needs {test.margin} or less."
         )
         return Verdict(reason, surrogates=test)
     if test.jumps:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from predictability.arrays import FloatArray, observed, spread_evenly
+from predictability.arrays import FloatArray, envelope, observed, spread_evenly
 from predictability.assessment.series import Assessment
 from predictability.entropy import pattern_distribution
 
@@ -44,8 +44,8 @@ def _overview(x: FloatArray, points: int) -> Evidence:
     """A long series is drawn as the range of each stretch, so that no spike is lost."""
     lines = {"values": x}
     if len(x) > 2 * points:
-        starts = np.linspace(0, len(x), points, endpoint=False).astype(np.int64)
-        lines = {"least": np.fmin.reduceat(x, starts), "most": np.fmax.reduceat(x, starts)}
+        _, least, most = envelope(x, points)
+        lines = {"least": least, "most": most}
     return _packed(lines, np.nanmin(x), np.nanmax(x)) | {"length": len(x)}
 
 
