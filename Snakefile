@@ -1,12 +1,13 @@
 """Replicate Garland, James and Bradley (2014), or run any other study that a config describes."""
 
-from predictability.study.jobs import write_timings
-from predictability.study.launch import hold_folder, plan_for
 from predictability.study.fingerprint import folder_fingerprint
+from predictability.study.jobs import write_timings
+from predictability.study.launch import allow_spaces_in_python_path, hold_folder, plan_for
 from predictability.study.resources import batch_request, study_request
 
 # There is no `configfile:` line, because Snakemake would merge a user's config into it.
 PLAN = plan_for(workflow)
+allow_spaces_in_python_path()
 
 
 wildcard_constraints:

@@ -1,5 +1,6 @@
 """What the Snakefile does before any job."""
 
+import shlex
 import sys
 from pathlib import Path
 from typing import Any
@@ -10,6 +11,7 @@ from snakemake.exceptions import WorkflowError
 from predictability.errors import PredictabilityError
 from predictability.study.loading import load_plan
 from predictability.study.plan import Plan
+from predictability.writing import write_atomically
 
 _RUN_LOCK = FileLock(".snakemake/run.lock", timeout=0, thread_local=False)
 
@@ -30,6 +32,16 @@ def plan_for(workflow: Any) -> Plan:
     if workflow.is_main_process:
         print(plan.describe(), file=sys.stderr)
     return plan
+
+
+def allow_spaces_in_python_path() -> None:
+    """Snakemake puts `sys.executable` in shell commands unquoted. If that would break, name a launcher instead."""
+    if (quoted := shlex.quote(sys.executable)) != sys.executable:
+        launcher, text = Path(".snakemake/python"), f'#!/bin/sh\nexec {quoted} "$@"\n'
+        if not launcher.exists() or launcher.read_text("utf-8") != text:
+            write_atomically(launcher, text)
+        launcher.chmod(0o755)
+        sys.executable = str(launcher)  # relative, as the working folder may have spaces too
 
 
 def hold_folder() -> None:
