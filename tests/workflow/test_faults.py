@@ -17,9 +17,10 @@ from predictability.study.tables import read_tables
 pytestmark = pytest.mark.xdist_group("faults")
 
 CODE = """
-import os, pathlib, time
+import os, pathlib, time, threadpoolctl
 
 def steps(length, rng, size=1.0):
+    assert {pool["num_threads"] for pool in threadpoolctl.threadpool_info()} == {1}, "a job has the threads it asks for"
     while os.path.exists("hold") and size == 2:
         pathlib.Path("held").touch()
         time.sleep(0.05)

@@ -1,0 +1,18 @@
+from predictability.study.loading import load_plan
+from predictability.study.resources import batch_request, study_request
+
+
+def test_requests_follow_the_work_and_double_on_a_retry(tmp_path):
+    (tmp_path / "config.yaml").write_text("""
+        models: {arima: {refit_every: 10}, naive: }
+        experiments:
+          small: {system: ar, length: 500}
+          large: {system: ar, length: 1000000, realisations: 2}
+    """)
+    plan = load_plan(tmp_path / "config.yaml")
+    small, large = batch_request(plan, "small/0"), batch_request(plan, "large/0")
+    assert large.mem_mb(1) > small.mem_mb(1) + 300
+    assert batch_request(plan, "large/0", "arima").runtime(1) > 100 * batch_request(plan, "large/0", "naive").runtime(1)
+    for request in (small, large, study_request(plan)):
+        assert abs(request.mem_mb(2) - 2 * request.mem_mb(1)) <= 1
+        assert abs(request.runtime(3) - 4 * request.runtime(1)) <= 4
