@@ -85,6 +85,10 @@ def test_counts_are_noise_whose_floor_is_that_of_the_median():
     assert found["mase_floor"] == approx(0.3 / mase_scale(counts[:900] * 1.0), rel=0.12)
 
 
+def test_noise_is_not_given_a_model_that_fits_chance():
+    assert {row(pr.generate("white_noise", 200, seed=seed))["recommended"] for seed in range(25)} == {"naive"}
+
+
 def test_spikes_do_not_hide_the_structure_between_them():
     x = pr.generate("ar", 4000)
     x[np.random.default_rng(0).integers(4000, size=12)] += 500

@@ -10,7 +10,6 @@ from predictability.assessment.cycles import Cycles, find_cycles
 from predictability.assessment.whiteness import is_uncorrelated, reverts_to_its_mean
 from predictability.backtesting import MASE_RESOLUTION
 
-STRUCTURES = ("constant", "noise", "random_walk", "periodic", "linear", "nonlinear", "chaotic", "undecided")
 LINEAR_MODELS = ("naive", "random_walk", "ar", "ma", "arima")
 # Counted in pairs of adjacent observed values.
 MIN_PAIRS = 35
@@ -26,6 +25,16 @@ def _beats_linear_models(errors: Mapping[str, FloatArray], step: float) -> bool:
     gain = np.abs(rival) - np.abs(local)
     needed = max(0.015 * np.abs(rival).mean(), 3 * gain.std() / math.sqrt(len(gain)), MASE_RESOLUTION)
     return bool(gain.mean() > needed and np.mean(local**2) < min(np.mean((error / step) ** 2) for error in linear))
+
+
+def without_chance_fits(train: FloatArray, errors: Mapping[str, FloatArray]) -> Mapping[str, FloatArray]:
+    """If the training part is noise, only models without coefficients: a search over orders always gains a little."""
+    steps = np.abs(observed(np.diff(train)))
+    if len(steps) < MIN_PAIRS_FOR_ABSENCE or not steps.any() or "naive" not in errors:
+        return errors
+    if not is_uncorrelated(train) or _beats_linear_models(errors, float(steps.mean())):
+        return errors
+    return {name: errors[name] for name in ("naive", "random_walk", "lma") if name in errors}
 
 
 def classify(x: FloatArray, errors: Mapping[str, FloatArray], *, chaotic: bool) -> tuple[str, Cycles | None]:

@@ -9,7 +9,7 @@ import numpy as np
 from predictability.arrays import FloatArray
 from predictability.assessment.columns import Row
 from predictability.assessment.floor import MIN_POINTS, estimate_floor
-from predictability.assessment.structure import classify
+from predictability.assessment.structure import classify, without_chance_fits
 from predictability.assessment.trials import Trial, recommend, validation_errors
 from predictability.backtesting import mase_scale, score
 
@@ -43,7 +43,7 @@ def judge(x: FloatArray, split: int, trials: Mapping[str, Trial], *, chaotic: bo
     return {
         "structure": structure,
         "cycle_period": cycles.period if cycles else np.nan,
-        "recommended": recommend(x[:split], errors),
+        "recommended": recommend(x[:split], without_chance_fits(x[:split], errors)),
         "mase_floor": floor.mase,
         "mase_floor_low": floor.low,
         "mase_floor_high": floor.high,
