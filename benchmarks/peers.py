@@ -139,18 +139,16 @@ def lma(seed: int) -> Iterator[Case]:
 
 
 def exponent(seed: int) -> Iterator[Case]:
-    for system, parameters in (
-        ("logistic", {"r": 3.93}),
-        ("henon", {"a": 1.37}),
-        ("lorenz", {"rho": 33}),
-        ("rossler", {"c": 6.3}),
-    ):
-        x = pr.generate(system, 10_000, seed=seed, **parameters)
-        truth = exact_lyapunov(system, **parameters) * {"lorenz": 0.05, "rossler": 0.4}.get(system, 1)
+    systems = {"logistic": {"r": 3.93}, "henon": {"a": 1.37}, "lorenz": {"rho": 33}, "rossler": {"c": 6.3}}
+    # nolds does not centre a series. With a large mean it takes a huge lag, and is left with a few dozen states.
+    for system, centred in [*((system, True) for system in systems), ("logistic", False)]:
+        x = pr.generate(system, 10_000, seed=seed, **systems[system])
+        x -= centred * x.mean()
+        truth = exact_lyapunov(system, **systems[system]) * {"lorenz": 0.05, "rossler": 0.4}.get(system, 1)
         ours, result = timed(lambda: pr.max_lyapunov(x))
         theirs, value = timed(lambda: nolds.lyap_r(x, fit="poly"))
         errors = f"errors {result.exponent / truth - 1:+.1%} and {value / truth - 1:+.0%}"
-        yield Case("Exponent", "nolds", f"{system}, 10,000", ours, theirs, errors)
+        yield Case("Exponent", "nolds" if centred else "nolds, not centred", f"{system}, 10,000", ours, theirs, errors)
 
 
 def whole(seed: int) -> Iterator[Case]:
