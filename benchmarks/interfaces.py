@@ -25,7 +25,7 @@ COMMAND = (sys.executable, "-m", "predictability.cli")
 
 
 def measure(label: str, *command: object, repeats: int = 1, **variables: str) -> None:
-    """The best of `repeats`. Memory is that of the largest process."""
+    """The best of `repeats`. Memory is that of the largest process, and reads no lower than this one's own."""
     runs = []
     for _ in range(repeats):
         with tempfile.TemporaryFile() as log:

@@ -227,3 +227,11 @@ def test_explosive_growth_is_not_chaos():
 @pytest.mark.parametrize("lag", [1, 3])
 def test_a_map_driven_by_much_noise_is_not_chaos(lag):
     assert np.isnan(max_lyapunov(generate("sine_ar", gain=6, lag=lag)).exponent)
+
+
+@pytest.mark.parametrize("system", ["logistic", "lorenz"])
+def test_noise_before_the_chaos_is_not_taken_into_the_exponent(system):
+    chaos = generate(system, 6000)
+    result = max_lyapunov(np.concatenate([np.random.default_rng(0).permutation(chaos), chaos]))
+    assert np.isnan(result.exponent)
+    assert "split it" in result.reason

@@ -26,11 +26,12 @@ class Rate:
     value: float = np.nan
     half_width: float = np.nan
     by_window: dict[int, float] = field(default_factory=dict)
+    worst_error: float = np.nan  # mean forecast error in the least predictable tenth of the series
 
 
 def rate_from_maps(z: FloatArray, embeddings: list[Embedding], noise: float, surrogate_ratio: float) -> Rate:
     """The mean over the embeddings. The worse the maps forecast against the surrogates, the wider the interval."""
-    by_window, blocks = {}, []
+    by_window, blocks, worst = {}, [], []
     for embedding in dict.fromkeys(embeddings):
         states = reconstruct(embedding.rows(densest_stretch(z, MAX_ROWS * embedding.thinning)), embedding)
         cost = states.points.shape[1] * (2 if states.smooth else 1)
@@ -38,13 +39,14 @@ def rate_from_maps(z: FloatArray, embeddings: list[Embedding], noise: float, sur
         if len(maps.rates) >= _BLOCKS:
             by_window[embedding.window] = maps.exponent
             blocks.append([block.mean() for block in np.array_split(maps.rates, _BLOCKS)])
+            worst.append(max(block.mean() for block in np.array_split(maps.step_errors, _BLOCKS)))
     if not blocks:
         return Rate()
     values = np.array(list(by_window.values()))
     value = float(values.mean())
     sampling = np.mean(blocks, axis=0).var(ddof=1) / _BLOCKS
     bias = (2 * values.std()) ** 2 + (0.8 * surrogate_ratio * value) ** 2 + (0.015 * value) ** 2
-    return Rate(value, 2 * float(np.sqrt(sampling + bias)), by_window)
+    return Rate(value, 2 * float(np.sqrt(sampling + bias)), by_window, float(min(worst)))
 
 
 def rate_from_curve(divergence: Divergence, steps: slice) -> Rate:

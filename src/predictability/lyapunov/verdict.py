@@ -15,6 +15,7 @@ from predictability.lyapunov.window import MIN_STATES
 EXACT, REGULAR = 1e-4, 0.25
 # Nats that neighbours must part between one window and four. Diffusion gives at most log(4) / 2 = 0.69.
 _PARTING = 0.75
+_LAPSE = 0.8  # a stretch with this share of the surrogates' error is no better than noise
 _FILLED = 0.6  # strong chaos has less room than that left after one window, and must fill this share of it
 
 
@@ -64,6 +65,11 @@ def look_for_chaos(
         )
         return Verdict(reason, surrogates=test)
     rate = rate_from_maps(z, embeddings, noise, test.ratio)
+    # The tests saw only one stretch of a long series, but the exponent comes from all of it.
+    untested = len(z) > (len(divergence.states.values) + 1) * divergence.states.embedding.thinning
+    if untested and rate.worst_error > max(_LAPSE * test.surrogate_errors.min(), 3 * test.error):
+        reason = "Part of the series is deterministic and part is not, so it has no one exponent; split it."
+        return Verdict(reason, surrogates=test)
     if not rate.value > rate.half_width:
         reason = "The series is predictable, but the growth of small errors is too uncertain to give an exponent."
         return Verdict(reason, surrogates=test)

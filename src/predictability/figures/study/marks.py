@@ -9,20 +9,20 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from predictability.backtesting import MASE_RESOLUTION
-from predictability.figures.style import GREY, MARKERS, MODEL_COLOURS, ORANGE, PALETTE
+from predictability.figures.style import BLACK, BLUE, GREEN, GREY, MODEL_COLOURS, ORANGE, PURPLE, SKY, VERMILION
 from predictability.forecast import PAPER_MODELS
 from predictability.study.series_table import models_of
 from predictability.study.tables import Tables
 
 FAMILIES = {
-    "periodic": "periodic",
-    "stochastic": "driven by noise",
-    "map": "map",
-    "flow": "flow",
-    "switching": "switching",
-    "custom": "own generator",
-    "real": "public record",
-    "data": "own data",
+    "periodic": ("periodic", BLUE, "o"),
+    "stochastic": ("driven by noise", ORANGE, "s"),
+    "map": ("map", GREEN, "^"),
+    "flow": ("flow", PURPLE, "D"),
+    "switching": ("switching", VERMILION, "v"),
+    "custom": ("own generator", SKY, "P"),
+    "real": ("public record", BLACK, "X"),
+    "data": ("own data", BLACK, "o"),
 }
 EXPONENT = "exponent (nats per sample)"
 AXIS_LABELS = {
@@ -79,7 +79,7 @@ def mark_mase_floor(axes: Axes, which: str) -> None:
 def scatter_families(axes: Axes, rows: pd.DataFrame, x: pd.Series, y: pd.Series, size: float = 3) -> None:
     """One colour and marker a family. Series too short for the word length are hollow."""
     short = rows.get("too_short", pd.Series(False, rows.index))
-    for (family, label), colour, marker in zip(FAMILIES.items(), PALETTE, MARKERS, strict=True):
+    for family, (label, colour, marker) in FAMILIES.items():
         for hollow in (False, True):
             kept = (rows.family == family) & (short == hollow) & x.notna() & y.notna()
             if kept.any():
@@ -109,4 +109,5 @@ def panel_grid(figure: Figure, count: int, columns: int, **sharing: Any) -> Sequ
 
 
 def shorten(text: str, most: int = 26) -> str:
-    return text if len(text) <= most else text[: most - 1] + "…"
+    """Cut in the middle, as names often differ only in their ends."""
+    return text if len(text) <= most else text[: (most - 1) // 2] + "…" + text[-(most // 2) :]

@@ -68,7 +68,7 @@ def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
         column = varied[0] if varied else "best"
         for index, ((group, line), colour) in enumerate(zip(groups, colours, strict=False)):
             listed = few or index in (0, len(groups) // 2, len(groups) - 1)
-            entropy.plot(line.x, line.wpe, ".-", color=colour, label=shorten(group, 36) if listed else None)
+            entropy.plot(line.x, line.wpe, ".-", color=colour, label=shorten(group, 60) if listed else None)
             error.plot(line.x, resolved(line[f"mase_{column}"]), ".-", color=colour)
             draw_exponents(exponent, line, colour)
         error.set_ylabel(f"MASE ({shorten(column)})")
@@ -96,5 +96,5 @@ def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
     axis = points.axis.iloc[0]
     for axes in figure.axes:
         axes.set_xlabel(shorten(AXIS_LABELS.get(axis, axis), 30))
-    shared_legend(figure, min(len(models) // 2 + 2, 5) if len(groups) == 1 else 3)
+    shared_legend(figure, min(len(models) // 2 + 2, 5) if len(groups) == 1 else 2 if len(groups[0][0]) > 30 else 4)
     return figure

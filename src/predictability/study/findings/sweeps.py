@@ -25,7 +25,8 @@ def sweeps(series: pd.DataFrame, found: Findings) -> None:
         others = [name for name in axes if name != axis]
         names = {"experiment": experiment, "signal": signal, "system": rows.system.iloc[0], "axis": axis}
         means = rows.groupby(axes, sort=False, dropna=False)[measures].mean().reset_index()
-        groups = [grid.label(point).strip() for point in means[others].to_dict("records")] if others else ""
+        settings = means[others].astype(object).where(means[others].notna(), "default")
+        groups = [grid.label(point).strip() for point in settings.to_dict("records")] if others else ""
         points.append(pd.DataFrame({**names, "group": groups, "x": means[axis].astype(object), **means[measures]}))
         ranked = rows[rows.in_fit].assign(mase_best=lambda kept: resolved(kept.mase_best))
         summaries.append(
