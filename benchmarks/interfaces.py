@@ -2,7 +2,7 @@
 
     python benchmarks/interfaces.py [--only commands studies aggregation tenfold]
 
-`studies` takes about a quarter of an hour on two cores, and `tenfold`, which is not run by default, most of an hour.
+`studies` takes about a quarter of an hour on two cores, and `tenfold`, which is not run by default, about an hour.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -23,18 +22,26 @@ from predictability.warmup import ensure_compiled
 ROOT = Path(__file__).parents[1]
 COMMAND = (sys.executable, "-m", "predictability.cli")
 
+# Linux counts a launcher's memory as its child's, so the launcher is a bare interpreter.
+STOPWATCH = """
+import os, sys, time
+start = time.perf_counter()
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=[(os.POSIX_SPAWN_DUP2, 2, 1)])
+_, status, used = os.wait4(child, 0)
+megabytes = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
+print(time.perf_counter() - start, used.ru_utime + used.ru_stime, megabytes)
+sys.exit(status != 0)
+"""
+
 
 def measure(label: str, *command: object, repeats: int = 1, **variables: str) -> None:
-    """The best of `repeats`. Memory is that of the largest process, and reads no lower than this one's own."""
+    """The best of `repeats`. Memory is that of the largest process."""
     runs = []
     for _ in range(repeats):
-        with tempfile.TemporaryFile() as log:
-            start = time.perf_counter()
-            process = subprocess.Popen(list(map(str, command)), stdout=log, stderr=log, env=os.environ | variables)
-            _, status, usage = os.wait4(process.pid, 0)
-            runs.append((time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3))
-            log.seek(0)
-            assert status == 0, log.read().decode()[-3000:]
+        timed = [sys.executable, "-S", "-c", STOPWATCH, *map(str, command)]
+        done = subprocess.run(timed, capture_output=True, text=True, env=os.environ | variables, check=False)
+        assert done.returncode == 0, done.stderr[-3000:]
+        runs.append([float(figure) for figure in done.stdout.split()])
     print("| {} | {:,.2f} | {:,.2f} | {:,.0f} |".format(label, *min(runs)), flush=True)
 
 
@@ -72,7 +79,7 @@ def study(label: str, folder: Path, config: Path, cores: int) -> None:
     notes = jobs.groupby("rule").agg(cpu=("cpu_seconds", "sum"), memory=("peak_megabytes", "max"))
     split = ", ".join(f"{rule} {row.cpu:,.0f} s ({row.memory:,.0f} MB)" for rule, row in notes.iterrows())
     work, start = jobs.wall_seconds.sum(), jobs.start_up_cpu_seconds.sum()
-    print(f"| {len(jobs)} jobs: {work:,.0f} s at work, {start:,.0f} s starting; {split} | | | |")
+    print(f"| {len(jobs)} jobs: {work:,.0f} s at work, {start:,.0f} s starting; {split} | | | |", flush=True)
 
 
 def studies(folder: Path) -> None:
@@ -108,7 +115,8 @@ def aggregation(folder: Path) -> None:
 
 
 def tenfold(folder: Path) -> None:
-    """The default study with ten times the realisations of every generated signal."""
+    """The default study, and then the same with ten times the realisations of every generated signal."""
+    study("The default study, two cores", folder / "onefold", ROOT / "config.yaml", 2)
     config = YAML(typ="safe").load(ROOT / "config.yaml")
     for experiment in config["experiments"].values():
         experiment["realisations"] = 10 * experiment.get("realisations", 1)

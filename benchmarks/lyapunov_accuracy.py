@@ -4,8 +4,6 @@ python benchmarks/lyapunov_accuracy.py [--seed 1] [--repeats 50] [--only chaotic
 """
 
 import argparse
-import resource
-import sys
 import time
 import zlib
 from collections.abc import Iterable
@@ -15,6 +13,7 @@ from lyapunov_chaotic import Orbit, chaotic_orbits
 from lyapunov_nonchaotic import RANDOM, REGULAR
 
 from predictability.lyapunov import max_lyapunov
+from predictability.study.jobs import peak_megabytes
 from predictability.systems import exact_lyapunov, generate
 
 LENGTHS = (200, 500, 1000, 5000)
@@ -99,7 +98,7 @@ def report_long(seed: int) -> None:
         start = time.process_time()
         exponent = max_lyapunov(x, dt).exponent
         seconds = time.process_time() - start
-        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+        peak = peak_megabytes()
         print_row(system, f"{exponent:.3f}", f"{exact_lyapunov(system):.3f}", f"{seconds:.1f}", f"{peak:.0f}")
 
 

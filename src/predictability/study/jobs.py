@@ -21,6 +21,16 @@ def _cpu_seconds() -> float:
     return sum(usage.ru_utime + usage.ru_stime for usage in usages)
 
 
+def peak_megabytes() -> float:
+    """The most memory that this process, or any one of its finished workers, has held."""
+    own, workers = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    if sys.platform == "darwin":
+        return max(own, workers) / 1e6
+    # On Linux a program's ru_maxrss starts at the size of the one that launched it.
+    own = int(Path("/proc/self/status").read_bytes().partition(b"VmHWM:")[2].split()[0])
+    return max(own, workers) * 1024 / 1e6
+
+
 @contextmanager
 def job(snakemake: Any, *, kernels: bool = True) -> Iterator[None]:
     """The job's log gets its use of time and memory, or its traceback."""
@@ -34,9 +44,8 @@ def job(snakemake: Any, *, kernels: bool = True) -> Iterator[None]:
     except Exception:
         write_atomically(snakemake.log[0], traceback.format_exc())
         raise
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
     place = [snakemake.rule, *(snakemake.wildcards.get(key, "") for key in ("batch", "model")), snakemake.threads]
-    used = [round(amount, 2) for amount in (start_up, _cpu_seconds(), time.perf_counter() - started, peak)]
+    used = [round(amount, 2) for amount in (start_up, _cpu_seconds(), time.perf_counter() - started, peak_megabytes())]
     write_atomically(snakemake.log[0], json.dumps(dict(zip(_USAGE, place + used, strict=True))) + "\n")
 
 
