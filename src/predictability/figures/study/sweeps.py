@@ -39,6 +39,16 @@ def draw_exponents(axes: Axes, points: pd.DataFrame, colour: object = None) -> N
         )
 
 
+def _draw_errors(axes: Axes, points: pd.DataFrame, models: list[str]) -> None:
+    """Models often agree, so each has hollow markers, and in a dense sweep marks points of its own."""
+    stride = 1 + len(points) // 12
+    for rank, (model, marker) in enumerate(zip(models, MARKERS * len(models), strict=False)):
+        if (mase := resolved(points[f"mase_{model}"])).notna().any():
+            marked = (np.arange(len(mase)) % stride == rank % stride) | mase.isna().any()  # a lone point has no line
+            (line,) = axes.plot(points.x, mase, lw=0.7, color=model_colour(model), label=shorten(model))
+            line.set(marker=marker, markevery=marked, ms=5.5 - 3.5 * rank / len(models), mfc="none", mew=0.6)
+
+
 def _is_geometric(x: pd.Series) -> bool:
     values = np.unique(x) if x.dtype.kind in "if" else np.empty(0)
     return bool(
@@ -54,9 +64,7 @@ def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
     colours = list(PALETTE) if few else list(map(tuple, mpl.colormaps["cividis"](np.linspace(0, 0.9, len(groups)))))
     if len(groups) == 1:
         entropy.plot(points.x, points.wpe, ".-", color=BLACK)
-        for model, marker in zip(models, MARKERS * len(models), strict=False):
-            if (mase := resolved(points[f"mase_{model}"])).notna().any():
-                error.plot(points.x, mase, marker=marker, ms=2, lw=0.8, color=model_colour(model), label=shorten(model))
+        _draw_errors(error, points, models)
         draw_exponents(exponent, points)
         error.set_ylabel("MASE")
     else:
@@ -83,6 +91,8 @@ def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
             transform=exponent.transAxes,
         )
         exponent.set_yticks([])
+    else:
+        exponent.axhline(0, color=GREY, linewidth=0.5, zorder=0)  # an axis without 0 would magnify small errors
     entropy.set(
         ylabel="WPE", ylim=(0, 1.05), title=shorten(signal if signal == experiment else f"{experiment}: {signal}", 32)
     )
