@@ -1,5 +1,6 @@
 """Users' own generators and forecasters, named by import path: `module:function`."""
 
+import random
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
@@ -27,6 +28,12 @@ def load_function(path: str, folder: str) -> Callable[..., Any]:
     return function  # type: ignore[no-any-return]
 
 
+def seed_global_streams(seed: int) -> None:
+    """Code that draws from these, as scikit-learn does by default, then gives the same result in any batch."""
+    random.seed(seed)
+    np.random.seed(seed)  # noqa: NPY002
+
+
 @dataclass(frozen=True)
 class CustomFit:
     """A function from a history to the next value. It is never shown a later value."""
@@ -43,10 +50,10 @@ class CustomFit:
         return as_series(np.array(forecasts), "the forecast")
 
 
-def custom_model(fit: Callable[..., Any]) -> Callable[..., CustomFit]:
+def custom_model(fit: Callable[..., Any], options: Mapping[str, object]) -> Callable[[FloatArray], CustomFit]:
     """Adapt `fit(train, **options) -> (history -> next value)` to the contract of the built-in models."""
 
-    def fit_custom(train: FloatArray, **options: object) -> CustomFit:
+    def fit_custom(train: FloatArray) -> CustomFit:
         predict = fit(train.copy(), **options)
         if not callable(predict):
             raise PredictabilityError("a model must return a function from a history to the next value")

@@ -34,10 +34,10 @@ def last_value(train):
 CONFIG = """
 length: 600
 word_length: 3
-models: {random_walk: , last: {function: "mine:last_value"}}
+models: {random_walk: , last: {function: "forecast:last_value"}}
 experiments:
   logistic: {parameters: {r: [2.9, 3.9, 4.5]}, word_length: [3, 4]}
-  walks: {system: "mine:steps", parameters: {size: [1, 2, 3]}}
+  walks: {system: "forecast:steps", parameters: {size: [1, 2, 3]}}
 data: {sheet: my sheet.csv}
 """
 NAMES = ["=SUM(A1)", "<b>", "$x^$", "../a b"]
@@ -45,7 +45,7 @@ TABLE = "results/tables/series.csv"
 
 
 def prepare(folder, config=CONFIG):
-    (folder / "mine.py").write_text(CODE)
+    (folder / "forecast.py").write_text(CODE)  # named like one of the workflow's own scripts
     (folder / "study.yaml").write_text(config)
     columns = {name: pr.generate("ar", 80, seed=seed) for seed, name in enumerate(NAMES)}
     pd.DataFrame(columns).to_csv(folder / "my sheet.csv", sep=";", decimal=",", index=False)
@@ -117,7 +117,7 @@ def test_a_killed_run_carries_on_to_the_same_bytes_with_other_batches_and_cores(
         ("study.yaml", "[3, 4]", "[3, 5]", {"measure_entropy": 1, "assess": 1}),
         ("study.yaml", "length: 600", "length: 600\ntrain_fraction: 0.8", {"forecast": 6, "assess": 3}),
         (
-            "mine.py",
+            "forecast.py",
             "> 500",
             "> 501",
             {"generate": 1, "forecast": 4, "measure_entropy": 1, "measure_lyapunov": 1, "assess": 3},

@@ -1,6 +1,8 @@
 """A setting that may be a value, a list or a range."""
 
+import inspect
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -25,6 +27,17 @@ class Axis:
             for value in self.values
         )
         return Axis(tuple(dict.fromkeys(counts)), self.is_range)
+
+    def for_argument(self, argument: inspect.Parameter | None) -> "Axis":
+        """For a user's function, where `gain=1` need not count, and `window` without a default may."""
+        hinted = set(re.findall(r"\w+", str(argument.annotation))) if argument else set()
+        if hinted & {"int", "float"}:
+            return self if "float" in hinted else self.whole()
+        counts, default = self.whole(), argument.default if argument else None
+        if type(default) is not int:
+            return counts if self.is_range and counts == self and not isinstance(default, float) else self
+        ends_stay = (counts.values[0], counts.values[-1]) == (self.values[0], self.values[-1])
+        return counts if ends_stay and len(counts.values) == len(self.values) else self
 
 
 def _range(written: dict[Any, Any]) -> Axis:

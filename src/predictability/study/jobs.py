@@ -34,6 +34,8 @@ def peak_megabytes() -> float:
 @contextmanager
 def job(snakemake: Any, *, kernels: bool = True) -> Iterator[None]:
     """The job's log gets its use of time and memory, or its traceback."""
+    # Snakemake adds the scripts' folder, where a user's own forecast.py would be mistaken for ours.
+    sys.path[:] = [entry for entry in sys.path if not Path(entry).match("workflow/scripts")]
     try:
         if kernels:
             from predictability.warmup import ensure_compiled

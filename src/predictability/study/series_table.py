@@ -1,30 +1,23 @@
 """series.csv: the batches' rows in one table, with the columns that depend on the whole study."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
+from predictability.assessment.columns import Row
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.curve import paper_mase
 from predictability.forecast import MODELS
+from predictability.study.columns import FIRST, FIXED, LAST, MEASURES, RESULTS, SETTINGS, is_parameter
 from predictability.word_length import values_needed
 
-_FIRST = ("series", "experiment", "signal", "system", "family", "realisation")
-_SETTINGS = ("noise", "length", "word_length", "delay", "train_fraction", "realisations")
-_MEASURES = ("n", "gaps", "status", "reason", "too_short", "in_fit", "pe", "wpe", "wpe_noise", "wpe_p_value")
-_SCORES = ("mase_best", "best_model", "test_points", "roughness", "mase_curve")
-_FLOOR = ("mase_floor", "mase_floor_low", "mase_floor_high", "mase_floor_true")
-_VERDICTS = ("structure", "structure_true", "cycle_period", "recommended", "chaotic")
-_EXPONENTS = ("lyapunov_exact", "lyapunov_estimate", "lyapunov_low", "lyapunov_high", "lyapunov_nolds")
-_LAST = ("lyapunov_exact_reason", "lyapunov_estimate_reason", "lyapunov_nolds_reason", "source", "swept")
-_FIXED = {*_FIRST, *_SETTINGS, *_MEASURES, *_SCORES, *_FLOOR, *_VERDICTS, *_EXPONENTS, *_LAST}
 _COUNTS = ("n", "gaps", "length", "test_points")
 
 
 def models_of(series: pd.DataFrame) -> list[str]:
     """The study's models: the package's own, simplest first, and then the user's."""
-    found = [name.removeprefix("mase_") for name in series if name.startswith("mase_") and name not in _FIXED]
+    found = [name.removeprefix("mase_") for name in series if name.startswith("mase_") and name not in FIXED]
     return [model for model in MODELS if model in found] + sorted(model for model in found if model not in MODELS)
 
 
@@ -33,15 +26,21 @@ def resolved(mase: pd.Series) -> pd.Series:
     return mase.clip(lower=MASE_RESOLUTION)
 
 
+def batch_table(rows: Sequence[Row]) -> pd.DataFrame:
+    """Settings stay as they were written: their type must not depend on which rows happen to share a batch."""
+    table = pd.DataFrame(rows)
+    for name in filter(is_parameter, list(table)):
+        table[name] = pd.Series([row.get(name) for row in rows], dtype=object)
+    return table
+
+
 def series_table(batches: Iterable[pd.DataFrame]) -> pd.DataFrame:
     table = pd.concat(batches, ignore_index=True)
     models = models_of(table)
     chosen = [f"chosen_{model}" for model in models if f"chosen_{model}" in table]
     scores = [f"mase_{model}" for model in models]
-    parameters = sorted(name for name in table if name not in {*_FIXED, *scores, *chosen})
-    order = [*_FIRST, *parameters, *_SETTINGS, *_MEASURES, *scores, *_SCORES, *_FLOOR, *_VERDICTS, *_EXPONENTS]
-    table = table.reindex(columns=[*order, *chosen, *_LAST])
-    # Types must not depend on which rows happened to share a batch.
+    parameters = sorted(filter(is_parameter, table))
+    table = table.reindex(columns=[*FIRST, *parameters, *SETTINGS, *MEASURES, *scores, *RESULTS, *chosen, *LAST])
     for name in parameters:
         if table[name].dropna().map(type).isin([int, float]).all():
             numbers = table[name].astype(float)

@@ -9,13 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from predictability.assessment.columns import COLUMNS
 from predictability.backtesting import backtest, check_options
 from predictability.errors import FitFailed, PredictabilityError, SeriesTooShort
 from predictability.forecast import MODELS, fitter
 from predictability.plugins import load_function
 from predictability.study import grid
 from predictability.study.axes import Axis
+from predictability.study.columns import parameter_column
 from predictability.study.config import Analysis, Config, DataFile, Experiment, Signal
 from predictability.systems import check_parameters
 from predictability.systems.custom import Custom, resolve_system
@@ -23,7 +23,6 @@ from predictability.systems.custom import Custom, resolve_system
 Grid = dict[str, list[Any]]
 
 _SERIES_AXES = ("length", "noise", "realisations")
-_TAKEN_NAMES = {*COLUMNS, *Signal.model_fields, "experiment", "signal", "family", "realisation", "swept", "rng"}
 
 
 @dataclass(frozen=True)
@@ -63,11 +62,15 @@ def _inherited(name: str, *levels: object) -> Any:
     return next(value for level in levels if (value := getattr(level, name, None)) is not None)
 
 
-def _check_call(function: Callable[..., Any], leading: int, keywords: Mapping[str, Any]) -> None:
+def _arguments(function: Callable[..., Any], leading: int, written: Mapping[str, Axis]) -> dict[str, Axis]:
+    """The keywords of a user's function, checked against its signature and typed to suit it."""
+    signature = inspect.signature(function)
     try:
-        inspect.signature(function).bind(*[None] * leading, **keywords)
+        signature.bind(*[None] * leading, **written)
     except TypeError as error:
-        raise PredictabilityError(f"cannot call {function.__name__}{inspect.signature(function)}: {error}") from None
+        name = getattr(function, "__name__", "the function")  # a partial has none
+        raise PredictabilityError(f"cannot call {name}{signature}: {error}") from None
+    return {name: axis.for_argument(signature.parameters.get(name)) for name, axis in written.items()}
 
 
 def _model_options(model: str, options: Mapping[str, Axis], folder: Path) -> Grid:
@@ -77,7 +80,9 @@ def _model_options(model: str, options: Mapping[str, Axis], folder: Path) -> Gri
         if model in (*MODELS, "best", "curve", "yours") or model.startswith("floor") or options["function"].values[1:]:
             raise PredictabilityError("a model of your own needs a name of its own, and one function")
         fit = load_function(str(options["function"].values[0]), str(folder))
-        _check_call(fit, 1, {name: None for name in options if name not in ("function", "refit_every")})
+        if "train_fraction" in options:
+            raise PredictabilityError("train_fraction applies to every model, so set it beside `models`")
+        options |= _arguments(fit, 1, {k: axis for k, axis in options.items() if k not in ("function", "refit_every")})
         checked, trial = [name for name in options if name == "refit_every"], "naive"
     elif model not in MODELS:
         raise PredictabilityError(f"unknown model; allowed: {', '.join(MODELS)}, or a new name with `function`")
@@ -103,16 +108,16 @@ def _analysis(place: str, config: Config, folder: Path, *levels: Analysis) -> tu
 
 
 def _parameters(system_name: str, written: Mapping[str, Axis], folder: Path) -> Grid:
-    system, parameters = resolve_system(system_name, str(folder)), {}
-    for name, axis in sorted(written.items()):
-        parameters[name] = list((axis.whole() if type(system.defaults.get(name)) is int else axis).values)
-        for value in () if isinstance(system, Custom) else parameters[name]:
-            check_parameters(system, {name: value})
+    system = resolve_system(system_name, str(folder))
     if isinstance(system, Custom):
-        _check_call(system.draw, 2, parameters)
-        if taken := _TAKEN_NAMES.intersection([*parameters, *system.defaults]):
-            raise PredictabilityError(f"{min(taken)!r} is a column of the results; give the parameter another name")
-    return parameters
+        axes = _arguments(system.draw, 2, written)
+    else:
+        counts = [name for name, default in system.defaults.items() if type(default) is int]
+        axes = {name: axis.whole() if name in counts else axis for name, axis in written.items()}
+        for name, axis in axes.items():
+            for value in axis.values:
+                check_parameters(system, {name: value})
+    return {parameter_column(name): list(axis.values) for name, axis in sorted(axes.items())}
 
 
 def _generated(config: Config, folder: Path, experiment: str, name: str, *levels: Signal) -> ResolvedSignal:

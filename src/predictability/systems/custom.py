@@ -1,16 +1,19 @@
 """A user's generator as a system."""
 
+import copy
+import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from predictability.arrays import as_series, count_observed
 from predictability.errors import PredictabilityError
-from predictability.plugins import load_function
+from predictability.plugins import load_function, seed_global_streams
 from predictability.systems import find_system
-from predictability.systems.contract import Realisation, System, keyword_defaults
+from predictability.systems.contract import Realisation, System
 
 
 @dataclass(frozen=True)
@@ -20,9 +23,12 @@ class Custom:
 
     @property
     def defaults(self) -> Mapping[str, Any]:
-        return {name: value for name, value in keyword_defaults(self.draw).items() if name not in ("length", "rng")}
+        """Those that a table can hold. Python supplies the others, such as a function or an array."""
+        arguments = list(inspect.signature(self.draw).parameters.values())[2:]
+        return {arg.name: arg.default for arg in arguments if isinstance(arg.default, Real | str | tuple | list | None)}
 
     def realise(self, length: int, rng: np.random.Generator, parameters: Mapping[str, Any]) -> Realisation:
+        seed_global_streams(int(copy.deepcopy(rng).integers(2**32)))  # a copy, to leave the stream as it is
         values = as_series(self.draw(length, rng, **parameters), "the generated series")
         if len(values) != length or np.isnan(values).all():
             count = count_observed(values)

@@ -115,11 +115,12 @@ def _estimators(series: pd.DataFrame, found: Findings) -> None:
 
 def _noise(fit: pd.DataFrame, found: Findings) -> None:
     ladders = fit[(fit.swept == "noise") & fit.family.isin(["map", "flow"]) & (fit.lyapunov_exact > 0)]
+    rise = ladders.wpe - ladders.groupby(["experiment", "signal"]).wpe.transform("min")
     found.claim(
         "noise_raises_wpe",
         "Observation noise raises the WPE of a chaotic series, whose exponent it does not change",
         "Spearman correlation of the noise level and the rise in WPE above that of the cleanest run",
-        by_system(spearman(ladders.noise, ladders.wpe - ladders.groupby("signal").wpe.transform("min")), ladders),
+        by_system(spearman(ladders.noise, rise), ladders),
         above=0,
     )
     judged = ladders[ladders.chaotic.fillna(False)]

@@ -30,7 +30,7 @@ def _winners(rows: pd.DataFrame, errors: pd.DataFrame, found: Findings) -> None:
         counts = rows.groupby([by, "system", "winner"]).size().unstack(fill_value=0)
         others = counts.groupby(level=by).transform("sum") - counts
         guess = others.idxmax(axis=1).where(others.any(axis=1), "").rename("guess")
-        return rows.join(guess, on=[by, "system"]).guess == rows.winner
+        return rows[[by, "system"]].join(guess, on=[by, "system"]).guess == rows.winner
 
     if rows.system.nunique() > 1:
         for name, what, by in (("wpe", "WPE alone", "wpe_from"), ("structure", "The class of structure", "structure")):

@@ -16,7 +16,7 @@ from predictability.study.findings.overview import overview
 from predictability.study.findings.replication import replication
 from predictability.study.findings.sweeps import sweeps
 from predictability.study.findings.word_length import word_length
-from predictability.study.series_table import series_table
+from predictability.study.series_table import batch_table, series_table
 from predictability.study.verdicts import CLAIM_COLUMNS
 
 _LIBRARIES = ("predictability", "snakemake", "numpy", "scipy", "numba", "pandas", "statsmodels", "nolds", "matplotlib")
@@ -27,7 +27,7 @@ def aggregate(parts: Iterable[Mapping[str, Any]], scans: Iterable[Any]) -> dict[
     pieces = defaultdict(list)
     for part in parts:
         for name, rows in part.items():
-            pieces[name].append(pd.DataFrame(rows))
+            pieces[name].append(batch_table(rows) if name == "series" else pd.DataFrame(rows))
     series, found = series_table(pieces.pop("series")), Findings()
     overview(series, found)
     sweeps(series, found)

@@ -1,14 +1,14 @@
 """One model on every series of a batch."""
 
-from collections.abc import Mapping, Sequence
+import zlib
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from predictability.arrays import FloatArray
 from predictability.assessment.trials import Trial, try_model
 from predictability.backtesting import backtest
-from predictability.plugins import custom_model, load_function
+from predictability.plugins import custom_model, load_function, seed_global_streams
 from predictability.study import grid
 from predictability.study.jobs import cause
 from predictability.study.store import with_specs
@@ -16,13 +16,19 @@ from predictability.study.store import with_specs
 Outcome = tuple[Trial, Mapping[str, object]] | str  # the trial and the settings chosen, or why the model failed
 
 
-def _outcome(x: FloatArray, spec: Mapping[str, Any], point: grid.Point) -> Outcome:
+def _own_trial(record: Mapping[str, Any], fit: Callable[..., Any], point: grid.Point) -> Trial:
+    ours = {name: point.pop(name) for name in ("train_fraction", "refit_every") if name in point}
+    seed_global_streams(zlib.crc32(record["columns"]["series"].encode()))
+    result = backtest(record["values"], custom_model(fit, point), **ours)
+    # A user's fit may remember its training part, so its errors there would mean nothing.
+    return Trial(result.forecast, np.empty(0), 0, 0)
+
+
+def _outcome(record: Mapping[str, Any], spec: Mapping[str, Any], point: grid.Point) -> Outcome:
     try:
         if function := point.pop("function", None):
-            # A user's fit may remember its training part, so its errors there would mean nothing.
-            result = backtest(x, custom_model(load_function(function, spec["folder"])), **point)
-            return Trial(result.forecast, np.empty(0), 0, 0), {}
-        result, trial = try_model(x, spec["model"], **point)
+            return _own_trial(record, load_function(function, spec["folder"]), point), {}
+        result, trial = try_model(record["values"], spec["model"], **point)
     except Exception as error:
         return cause(error)
     return trial, dict(result.fit.settings)
@@ -35,7 +41,7 @@ def key(point: Mapping[str, Any]) -> str:
 def forecast_batch(records: Sequence[Mapping[str, Any]], spec: str) -> list[dict[str, Outcome]]:
     """For each series, the outcome at each training fraction and setting of the options."""
     return [
-        {key(point): _outcome(record["values"], model, dict(point)) for point in grid.points(model["axes"])}
+        {key(point): _outcome(record, model, dict(point)) for point in grid.points(model["axes"])}
         if model and record["values"] is not None
         else {}
         for model, record in with_specs(spec, records)

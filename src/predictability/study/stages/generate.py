@@ -8,6 +8,7 @@ import numpy as np
 
 from predictability.arrays import FloatArray
 from predictability.study import grid
+from predictability.study.columns import parameter_column, parameter_name
 from predictability.study.jobs import cause
 from predictability.systems import random_stream, realise
 from predictability.systems.contract import Realisation
@@ -30,7 +31,8 @@ def draw(source: Mapping[str, Any], index: int, length: int | None = None) -> Re
     name, point, _ = _identity(source, index)
     own_length, noise = point.pop("length"), point.pop("noise")
     system = resolve_system(source["system"], source["folder"])
-    return realise(system, length or own_length, random_stream(source["seed"], name), point, noise)
+    parameters = {parameter_name(column): value for column, value in point.items()}
+    return realise(system, length or own_length, random_stream(source["seed"], name), parameters, noise)
 
 
 def _record(source: Mapping[str, Any], name: str, columns: Mapping[str, Any], values: FloatArray | None) -> Record:
@@ -46,7 +48,8 @@ def _generated(source: Mapping[str, Any], index: int) -> Record:
     system = resolve_system(source["system"], source["folder"])
     if len(source["axes"]["length"]) > 1:
         name += grid.label({"length": point["length"]})
-    settings = {**system.defaults, **point, "noise": float(point["noise"])}
+    defaults = {parameter_column(name): value for name, value in system.defaults.items()}
+    settings = {**defaults, **point, "noise": float(point["noise"])}
     columns = {"system": source["system"], "family": system.family, **settings, "realisation": realisation}
     try:
         series = draw(source, index)
