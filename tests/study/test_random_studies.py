@@ -60,7 +60,7 @@ def random_config(rng):
     return {"length": 700, "word_length": 3, "experiments": experiments}
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 2, 9, 36])  # 9 has too few exponents to correlate; 36 sweeps only a default
 def test_a_random_study(seed, tmp_path):
     config = tmp_path / "config.yaml"
     config.write_text(json.dumps(random_config(np.random.default_rng(seed))))

@@ -26,7 +26,7 @@ def points_of(tables: Tables, experiment: str, signal: str) -> pd.DataFrame:
     points = points[(points.experiment == experiment) & (points.signal == signal)]
     numbers = pd.to_numeric(points.x, errors="coerce")
     if numbers.isna().any():
-        return points.assign(x=points.x.fillna("default").astype(str).map(lambda text: shorten(text, 12)))
+        return points.assign(x=points.x.map(lambda x: "default" if pd.isna(x) else shorten(str(x), 12)))
     return points.assign(x=numbers).sort_values("x", kind="stable")
 
 
@@ -59,7 +59,7 @@ def _is_geometric(x: pd.Series) -> bool:
 def sweep(tables: Tables, experiment: str, signal: str) -> Figure:
     points, figure = points_of(tables, experiment, signal), new_figure(2.6)
     entropy, error, exponent = figure.subplots(1, 3, sharex=True)
-    groups, models = list(points.groupby(points.group.fillna(""), sort=False)), models_of(points)
+    groups, models = list(points.groupby(points.group.astype(object).fillna(""), sort=False)), models_of(points)
     few = len(groups) <= len(PALETTE)
     colours = list(PALETTE) if few else list(map(tuple, mpl.colormaps["cividis"](np.linspace(0, 0.9, len(groups)))))
     if len(groups) == 1:

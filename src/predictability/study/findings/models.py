@@ -59,7 +59,7 @@ def _floor(series: pd.DataFrame, found: Findings) -> None:
 
 
 def models(series: pd.DataFrame, found: Findings) -> None:
-    judged = series[series.recommended.fillna("") != ""]
+    judged = series[series.recommended.notna() & (series.recommended != "")]
     errors = pd.DataFrame({model: resolved(judged[f"mase_{model}"]) for model in models_of(series)})
     judged = judged[errors.notna().any(axis=1)]
     if judged.empty:
@@ -78,7 +78,7 @@ def models(series: pd.DataFrame, found: Findings) -> None:
         by_system(lambda weights: float(np.expm1(cost(weights))), judged),
         below=0.03,
     )
-    labelled = judged[judged.structure_true.fillna("") != ""]
+    labelled = judged[judged.structure_true.notna() & (judged.structure_true != "")]
     found.claim(
         "structure_is_right",
         "The class of structure agrees with the equations",
