@@ -40,3 +40,14 @@ def test_a_cosine_and_a_line_are_exact():
 def test_a_long_twice_summed_series_keeps_its_digits():
     x = pr.generate("integrated_walk", 300_000)
     assert np.abs(x[270_000:] - pr.backtest(x, "ar").forecast).mean() == approx(np.sqrt(2 / np.pi), rel=0.02)
+
+
+@pytest.mark.parametrize("order", [None, 60])
+@pytest.mark.parametrize(("system", "step"), [("lorenz", 0.01), ("lorenz", 0.02), ("rossler", 0.05)])
+def test_a_finely_sampled_flow_is_forecast_as_well_as_by_an_svd(system, step, order):
+    for seed in range(6):
+        x = pr.generate(system, 1_000, seed=seed, sampling_step=step)
+        fit = fit_ar(x[:900], order=order)
+        intercept, *weights = naive.autoregression(x[:900], fit.order)[0]
+        exact = intercept + sum(weight * x[900 - lag : -lag] for lag, weight in enumerate(weights, 1))
+        assert np.abs(x[900:] - fit.one_step(x, 900)).mean() < 3 * np.abs(x[900:] - exact).mean()

@@ -1,7 +1,8 @@
 """Autoregression by least squares, with its order chosen by AICc (Hurvich and Tsai 1989).
 
 The regression is of the change on the last level and the earlier changes. That is the same model as one on the
-levels, and keeps its digits on smooth and integrated series.
+levels, and keeps its digits on smooth and integrated series. On a finely sampled flow the normal equations can still be
+singular to rounding. A fit is therefore checked against its own residuals, and redone with the least ridge that passes.
 """
 
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from predictability.kernels import kernel, vectorised_kernel
 
 MAX_ORDER = 400  # a year of days, or a week of half hours
 _EXACT = 1e-13  # a sum of squares this far below its start is rounding
+_RIDGES = (0.0, 1e-15, 1e-14, 1e-13, 1e-12, 1e-10)  # shares of each regressor's sum of squares
 
 
 @dataclass(frozen=True)
@@ -97,13 +99,14 @@ def _moments(z: FloatArray, missing: FloatArray, order: int) -> FloatArray:
 
 
 @kernel
-def _factorise(moments: FloatArray) -> FloatArray:
+def _factorise(moments: FloatArray, ridge: float) -> FloatArray:
     """Cholesky's factor, with a zero column for a regressor that the earlier ones already span."""
     factor = np.zeros_like(moments)
     for i in range(len(moments)):
         for j in range(i + 1):
             rest = moments[i, j] - _dot(factor[i, :j], factor[j, :j])
             if j == i:
+                rest += ridge * moments[i, i]
                 factor[i, i] = np.sqrt(rest) if rest > _EXACT * moments[i, i] else 0.0
             elif factor[j, j] > 0:
                 factor[i, j] = rest / factor[j, j]
@@ -121,22 +124,27 @@ def _back_substitute(factor: FloatArray) -> FloatArray:
     return solution
 
 
-def _select_order(filled: FloatArray, z: FloatArray, longest: int) -> tuple[int, float]:
+def _select_order(filled: FloatArray, z: FloatArray, longest: int, ridge: float) -> tuple[int, float]:
     """The order of least AICc, and the least BIC. One factorisation scores every order on the same rows."""
     moments, targets = _moments(filled, z, longest), observed(z[longest:])
     rows, total = len(targets), moments[-1, -1]
-    squares = total - np.cumsum(_factorise(moments)[-1, :-1] ** 2)
+    squares = total - np.cumsum(_factorise(moments, ridge)[-1, :-1] ** 2)
     squares[0] = rows * targets.var()
     fit = rows * np.log(np.maximum(squares, _EXACT * total + 1e-300) / rows)
     k = np.arange(longest + 1) + 2
     return int(np.argmin(fit + 2 * k * rows / (rows - k - 1))), float(np.min(fit + k * np.log(rows)))
 
 
-def _least_squares(filled: FloatArray, z: FloatArray, order: int) -> tuple[float, FloatArray]:
+def _least_squares(filled: FloatArray, z: FloatArray, order: int, ridge: float) -> tuple[float, FloatArray, bool]:
+    """The intercept, the coefficients, and whether their residuals are as small as the normal equations say."""
     if order == 0:
-        return 0.0, np.empty(0)
-    solution = _back_substitute(_factorise(_moments(filled, z, order)))
-    return float(solution[0]), np.diff(np.concatenate([[-1 - solution[1]], solution[2:], [0.0]]))
+        return 0.0, np.empty(0), True
+    moments = _moments(filled, z, order)
+    factor = _factorise(moments, ridge)
+    intercept, level, *changes = _back_substitute(factor)
+    coefficients = np.diff([-1 - level, *changes, 0.0])
+    squares = np.nansum((z[order:] - _predict(filled, coefficients[::-1].copy(), intercept, order)) ** 2)
+    return float(intercept), coefficients, squares <= 1.01 * factor[-1, -1] ** 2 + 2 * _EXACT * moments[-1, -1]
 
 
 def fit_ar(train: FloatArray, *, order: int | None = None) -> Autoregression:
@@ -153,8 +161,11 @@ def fit_ar(train: FloatArray, *, order: int | None = None) -> Autoregression:
     # Dropping every row that touches a gap would leave none at long orders, so gaps take the fit's own forecasts.
     filled = np.interp(np.arange(len(z)), np.flatnonzero(seen), z[seen])
     for _ in range(1 if seen.all() else 4):
-        chosen, bic = _select_order(filled, z, longest) if order is None else (longest, np.nan)
-        intercept, coefficients = _least_squares(filled, z, chosen)
+        for ridge in _RIDGES:
+            chosen, bic = _select_order(filled, z, longest, ridge) if order is None else (longest, np.nan)
+            intercept, coefficients, sound = _least_squares(filled, z, chosen, ridge)
+            if sound:
+                break
         filled = z.copy()
         _predict(filled, coefficients[::-1].copy(), intercept, len(z))
     return Autoregression(coefficients, intercept, location, scale, bic + 2 * seen[longest:].sum() * np.log(scale))
