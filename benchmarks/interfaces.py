@@ -2,7 +2,7 @@
 
     python benchmarks/interfaces.py [--only commands studies aggregation tenfold]
 
-`studies` takes about a quarter of an hour on two cores, and `tenfold`, which is not run by default, about an hour.
+`studies` takes about ten minutes on two cores, and `tenfold`, which is not run by default, over half an hour.
 """
 
 import argparse
@@ -79,7 +79,9 @@ def study(label: str, folder: Path, config: Path, cores: int) -> None:
     notes = jobs.groupby("rule").agg(cpu=("cpu_seconds", "sum"), memory=("peak_megabytes", "max"))
     split = ", ".join(f"{rule} {row.cpu:,.0f} s ({row.memory:,.0f} MB)" for rule, row in notes.iterrows())
     work, start = jobs.wall_seconds.sum(), jobs.start_up_cpu_seconds.sum()
-    print(f"| {len(jobs)} jobs: {work:,.0f} s at work, {start:,.0f} s starting; {split} | | | |", flush=True)
+    disk = sum(path.stat().st_size for path in (folder / "results").rglob("*") if path.is_file()) / 1e6
+    totals = f"{work:,.0f} s at work, {start:,.0f} s starting, {disk:,.0f} MB on disk"
+    print(f"| {len(jobs)} jobs: {totals}; {split} | | | |", flush=True)
 
 
 def studies(folder: Path) -> None:
