@@ -58,6 +58,21 @@ def test_the_filter_gives_the_gaussian_density_and_conditional_forecast(seed):
     assert out[:, -1] == pytest.approx(naive.conditional_forecast(y, ar, d, ma, mean), rel=1e-6)
 
 
+@pytest.mark.parametrize("d", [1, 2])
+@pytest.mark.parametrize("seed", range(6))
+def test_the_likelihood_of_far_levels_keeps_its_digits(seed, d):
+    ar, ma, _ = random_model(seed)
+    partials, changes = polynomials.to_partials(ar), np.random.default_rng(seed).integers(-2, 5, 20_000).astype(float)
+    levels = changes.cumsum() if d == 1 else changes.cumsum().cumsum()
+
+    def sums(y, d, columns=0):
+        return estimation.kalman_filter(y, partials, d, ma, 0.0, np.empty((2, columns)))
+
+    assert sums(levels, d) == pytest.approx(sums(changes[d:], 0), rel=1e-12, abs=1e-8)
+    gappy = naive.with_gaps(levels[:300], seed, 0.2)
+    assert sums(gappy, d) == pytest.approx(sums(gappy, d, columns=300), rel=1e-9)
+
+
 @pytest.mark.parametrize("exact", [False, True])
 @pytest.mark.parametrize("seed", range(12))
 def test_condensing_a_long_series_changes_no_score(seed, exact):

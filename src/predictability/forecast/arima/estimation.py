@@ -16,6 +16,7 @@ WIDTH = MAX_ORDER + 4  # a padded polynomial: lag 0, two differences, and a clos
 SHORTEST_END = 64
 MAX_ITERATIONS = 100
 STEP = 1e-4  # of the exact likelihood's central differences
+FARTHEST = 32.0  # from the filter's line, in standard units: larger levels would put rounding noise in the likelihood
 TINY = 1e-24  # keeps the log of a perfect fit finite
 AR, MA, FILLED, ERRORS, ADJOINTS, SCRATCH, AR_GAIN, MA_GAIN, BY_AR, BY_MA, ROWS = range(11)  # rows of `_score`'s work
 
@@ -106,6 +107,14 @@ def _stationary_covariance(ar: FloatArray, ma: FloatArray, pure: FloatArray, siz
             work[i, j] = shifted + ar[i] * ar[j] * work[0, 0] + ma[i] * ma[j]
 
 
+@inlined_kernel
+def _subtract_line(state: FloatArray, ar: FloatArray, level: float, slope: float) -> None:
+    """Harvey's state for the series less a line through `level` at the coming time. Differencing hides such a line."""
+    for i in range(len(state)):
+        for k in range(i, len(state)):
+            state[i] -= ar[k] * (level + slope * (i - 1 - k))
+
+
 @kernel
 def kalman_filter(
     y: FloatArray, partials: FloatArray, d: int, theta: FloatArray, mean: float, out: FloatArray
@@ -123,7 +132,7 @@ def kalman_filter(
     durbin_levinson(partials, ar, row[: 2 * size])
     _stationary_covariance(ar, ma, row, size, work)
     _integrate(ar, d)
-    level = y[0] if d else mean
+    level, anchor = y[0] if d else mean, 0  # the filter sees departures from the line through this point
     slope = y[1] - y[0] if d == 2 else mean * d
     squares, logs, product, count, steady, variance, precision = 0.0, 0.0, 1.0, 0, False, 1.0, 1.0
     for t in range(d, len(y)):
@@ -132,7 +141,12 @@ def kalman_filter(
                 row[j] = work[0, j]
             variance = max(row[0], 1.0)  # only rounding can put it below the noise's
             precision = 1 / variance
-        predicted, value = state[0], y[t] - (level + slope * t)
+        value = (y[t] - level) - slope * (t - anchor)
+        if d and abs(value) > FARTHEST and not out.shape[1]:  # a forecast must not see y[t], even through rounding
+            turn = value / (t - anchor) * (d - 1)
+            _subtract_line(state[:size], ar, value, turn)
+            level, anchor, slope, value = y[t], t, slope + turn, 0.0
+        predicted = state[0]
         if out.shape[1]:
             out[0, t], out[1, t] = predicted + (level + slope * t), variance
         if math.isnan(value):
