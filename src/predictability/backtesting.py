@@ -14,7 +14,16 @@ from numpy.typing import ArrayLike
 from predictability.errors import PredictabilityError, SeriesTooShort
 from predictability.forecast import Fit, Model, load_model
 from predictability.forecast.contract import check_horizon, outcomes
-from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, as_floats, as_series, observed, whole_number
+from predictability.numerics.arrays import (
+    BoolArray,
+    FloatArray,
+    IntArray,
+    as_floats,
+    as_series,
+    count_observed,
+    observed,
+    whole_number,
+)
 
 TRAIN_FRACTION = 0.9
 MASE_RESOLUTION = 1e-6  # smaller errors are rounding: they rank as ties and are drawn at this floor
@@ -75,14 +84,12 @@ def scaled(error: float, scale: float) -> float:
 
 def score(actual: FloatArray, forecasts: Mapping[str, FloatArray], points: BoolArray) -> list[Score]:
     """Each forecaster at each lead that has any of the `points`. All arrays have a row for each lead."""
-    counts = points.sum(axis=1)
+    counts = points.sum(axis=1).tolist()
     scores = []
     for forecaster, forecast in forecasts.items():
         totals = np.abs(actual - forecast).sum(axis=1, where=points)
-        scores += [
-            Score(forecaster, int(row) + 1, float(totals[row] / counts[row]), int(counts[row]))
-            for row in np.flatnonzero(counts)
-        ]
+        by_lead = enumerate(zip(totals.tolist(), counts, strict=True), 1)
+        scores += [Score(forecaster, lead, total / count, count) for lead, (total, count) in by_lead if count]
     return scores
 
 
@@ -126,7 +133,7 @@ def rolling_forecasts(
 ) -> FloatArray:
     """Forecasts by lead and origin, each from the latest fit before it. `fit_at(n)` fits the first n values."""
     forecasts = np.full((horizon, len(origins)), np.nan)
-    edges = [*np.searchsorted(origins, refits), len(origins)]
+    edges = [*origins.searchsorted(refits).tolist(), len(origins)]
     for known, first, stop in zip(refits, edges, edges[1:], strict=False):
         if first < stop:
             forecasts[:, first:stop] = fit_at(known).from_origins(x[: origins[stop - 1]], origins[first:stop], horizon)
@@ -134,7 +141,7 @@ def rolling_forecasts(
 
 
 def check_training_part(train: FloatArray) -> None:
-    if (count := len(observed(train))) < 2:
+    if (count := count_observed(train)) < 2:
         raise SeriesTooShort(f"a backtest needs 2 observed values in the training part, got {count}")
 
 

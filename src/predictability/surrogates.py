@@ -1,13 +1,16 @@
 """Surrogate data: random series that share the values and the spectrum of a given one, and nothing else."""
 
 import itertools
+import math
 from collections.abc import Iterator
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from predictability.errors import SeriesTooShort
-from predictability.numerics.arrays import FloatArray, as_series, observed, standardise, whole_number
+from predictability.numerics.arrays import FloatArray, IntArray, as_series, observed, whole_number
+from predictability.numerics.kernels import kernel
+from predictability.numerics.summaries import standardise
 
 
 def iaaft(
@@ -28,15 +31,37 @@ def iaaft(
     return (surrogates.draw(1)[0] for _ in itertools.count())
 
 
+@kernel
 def seasonal_means(rows: FloatArray, period: int) -> FloatArray:
-    """At each time of each row, the mean of that row's observed values at the same phase."""
-    length = rows.shape[1]
-    padded = np.full((len(rows), -(-length // period) * period), np.nan)
-    padded[:, :length] = rows
-    cycles = padded.reshape(len(rows), -1, period)
-    seen = ~np.isnan(cycles)
-    means = np.where(seen, cycles, 0.0).sum(axis=1) / np.maximum(seen.sum(axis=1), 1)
-    return np.asarray(means[:, np.arange(length) % period])
+    """At each time of each row, the mean of that row's observed values at the same phase; or 0 if there are none."""
+    means = np.empty(rows.shape)
+    for row in range(len(rows)):
+        for phase in range(period):
+            total, count = 0.0, 0
+            for t in range(phase, rows.shape[1], period):
+                if not math.isnan(rows[row, t]):
+                    total, count = total + rows[row, t], count + 1
+            total /= max(count, 1)
+            for t in range(phase, rows.shape[1], period):
+                means[row, t] = total
+    return means
+
+
+@kernel
+def _set_amplitudes(parts: FloatArray, amplitudes: FloatArray) -> None:
+    """`parts` holds a spectrum in each row, as real and imaginary parts in turn. The phases stay."""
+    for row in range(len(parts)):
+        for k in range(len(amplitudes)):
+            gain = amplitudes[k] / (math.sqrt(parts[row, 2 * k] ** 2 + parts[row, 2 * k + 1] ** 2) + 1e-150)
+            parts[row, 2 * k] *= gain
+            parts[row, 2 * k + 1] *= gain
+
+
+@kernel
+def _place(rows: FloatArray, places: IntArray, values: FloatArray) -> None:
+    for row in range(len(rows)):
+        for rank in range(len(values)):
+            rows[row, places[row, rank]] = values[rank]
 
 
 class Surrogates:
@@ -53,15 +78,16 @@ class Surrogates:
 
     def draw(self, count: int) -> FloatArray:
         """One surrogate a row."""
-        length, rows = len(self._season), np.arange(count)[:, None]
+        length = len(self._season)
         shaped = self._rng.standard_normal((count, length))
         for iteration in range(self._iterations):
             if iteration:
-                shaped[rows, np.argsort(shaped)] = self._levels
+                _place(shaped, shaped.argsort(), self._levels)
             spectrum = np.fft.rfft(shaped)
-            shaped = np.fft.irfft(spectrum * (self._amplitudes / (np.abs(spectrum) + 1e-300)), length)
+            _set_amplitudes(spectrum.view(np.float64), self._amplitudes)
+            shaped = np.fft.irfft(spectrum, length)
         surrogates = np.full((count, length), np.nan)
-        surrogates[rows, self._known[np.argsort((shaped + self._season)[:, self._known])]] = self._values
+        _place(surrogates, self._known.take((shaped + self._season).take(self._known, axis=1).argsort()), self._values)
         return surrogates
 
 
@@ -75,7 +101,7 @@ def match_ends(x: FloatArray) -> FloatArray:
     lengths = [n for n in _smooth_numbers(len(x) - overlap) if 5 * n >= 4 * len(x)][-8:]
     best, least = x, np.inf
     for length in lengths:
-        squares = np.nan_to_num((x[length:] - x[:-length]) ** 2, nan=np.inf)
+        squares = np.fmin((x[length:] - x[:-length]) ** 2, np.inf)  # a gap matches nothing
         mismatch = sum(squares[i : len(squares) - overlap + 1 + i] for i in range(overlap))
         start = int(np.argmin(mismatch))
         if (jump := np.min(mismatch)) < least:

@@ -33,7 +33,7 @@ def test_no_series_raises_or_warns(shape):
         x = np.where(rng.random(length) < share, np.nan, SHAPES[shape](np.arange(length), rng))
         result = pr.max_lyapunov(x) if count_observed(x) >= 25 else None
         assert result is None or np.isfinite(result.exponent) == np.isfinite(result.interval).all()
-        structure = classify(x, {}, result, (12,))
+        structure = classify(x, lambda names: {}, result, (12,))
         assert structure.name != "chaotic" or shape in (10, 11)
         assert not structure.nonlinearity_p_value < 0.01
         assert np.isfinite(load_model("kernel_ridge").fit(x).from_origins(x, np.array([length]), 5)).all()

@@ -72,7 +72,7 @@ def assembled(x, misses, hidden=()):
 
     def run(miss):
         validation, test = ((x[at] + miss * (-1.0) ** at)[None] for at in (origins.validation, origins.test))
-        return Run("opaque", False, {}, 0, 0.0, validation, test, None, np.full(len(origins.fitted), np.nan), None)
+        return Run("opaque", False, {}, 0, 0.0, validation, test, None, None)
 
     return assemble(series, origins, {name: run(miss) for name, miss in misses.items()}, None, hidden)
 

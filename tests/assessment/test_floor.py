@@ -14,7 +14,7 @@ from predictability.assessment.runs import Run
 
 def run(held_out, n_parameters=0, local_variance=0.0, kind="linear", medians=None):
     validation, test = np.hsplit(np.atleast_2d(held_out * 1.0), [40])
-    return Run(kind, False, {}, n_parameters, local_variance, validation, test, medians, np.empty(0), None)
+    return Run(kind, False, {}, n_parameters, local_variance, validation, test, medians, None)
 
 
 X = np.tile([1.0, -1], 50)

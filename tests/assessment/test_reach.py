@@ -24,7 +24,7 @@ class Worsening(Fit):
 
 
 def run(share, n_parameters=0, local_variance=0.0):
-    return Run("linear", False, {}, n_parameters, local_variance, None, None, None, None, Worsening(share))
+    return Run("linear", False, {}, n_parameters, local_variance, None, None, None, Worsening(share))
 
 
 @pytest.mark.parametrize(

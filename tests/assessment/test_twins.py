@@ -25,7 +25,7 @@ STEP = np.nanmean(np.abs(np.diff(X)))
 def run(kind, spread, n_parameters, local_variance):
     drift = spread * (0.6 * np.sin(HELD_OUT / 3) + RNG.normal(size=ACTUAL.shape))
     validation, test = np.hsplit(np.nan_to_num(ACTUAL) + drift, [13])
-    return Run(kind, False, {}, n_parameters, local_variance, validation, test, None, None, None)
+    return Run(kind, False, {}, n_parameters, local_variance, validation, test, None, None)
 
 
 CLOSE = {"a": run("linear", 30, 4, 0), "b": run("nonlinear", 31, 9, 0.05), "c": run("baseline", 34, 0, 0)}
@@ -59,7 +59,7 @@ def slow_reference(runs, lead, power):
 @pytest.mark.parametrize("power", [1, 2])
 @pytest.mark.parametrize(("runs", "iterated"), [(CLOSE, 0), (CLEAR, 0.15)])
 def test_the_reference(runs, iterated, power):
-    unfit = Run("linear", False, {}, 0, 0.0, np.full((3, 13), np.nan), np.zeros((3, 20)), None, None, None)
+    unfit = Run("linear", False, {}, 0, 0.0, np.full((3, 13), np.nan), np.zeros((3, 20)), None, None)
     found = reference_forecast(X, ORIGINS, runs | {"too short to validate": unfit}, "a", power == 2)
     assert found.squared == (power == 2)
     for lead in (1, 2, 3):

@@ -9,8 +9,8 @@ from statsmodels.tsa.stattools import kpss
 from predictability.forecast.arima import estimation, polynomials
 from predictability.forecast.arima.condensing import NOT_CONDENSED, condense
 from predictability.forecast.arima.differencing import kpss_lag, kpss_statistic
-from predictability.numerics.arrays import standardise
 from predictability.numerics.autocovariance import lagged_products
+from predictability.numerics.summaries import standardise
 
 
 def random_model(seed, largest=0.8):
@@ -113,7 +113,7 @@ def test_kpss_matches_statsmodels(length):
     assert kpss_statistic(x) == pytest.approx(kpss(x, nlags=kpss_lag(length))[0])
 
 
-@pytest.mark.parametrize("length", [60, 64, 100])
+@pytest.mark.parametrize("length", [60, 100, 2020, 2048])
 def test_lagged_products_do_not_wrap_around(length):
     x, _ = naive.simulate(0, length)
     assert lagged_products(x, 30) == pytest.approx([x[lag:] @ x[: length - lag] for lag in range(31)])

@@ -30,10 +30,10 @@ def test_the_kernel_agrees_with_a_naive_twin():
 def test_chaos_is_followed_for_many_lyapunov_times_and_then_given_up(system, exponent, noise, least):
     x, horizon = pr.generate(system, 4000, noise=noise), round(35 / exponent)
     origins = np.arange(2000, 3200, 40)
-    forecasts = fit(x[:2000]).from_origins(x, origins, horizon)
-    errors = np.abs(forecasts - x[origins + np.arange(horizon)[:, None]]) / x.std()
+    forecasts = fit(x[:2000]).from_origins(x, origins, 2 * horizon)
+    errors = np.abs(forecasts[:horizon] - x[origins + np.arange(horizon)[:, None]]) / x.std()
     assert exponent * (errors > 0.4).argmax(axis=0).mean() > least
-    assert np.mean(np.isclose(forecasts[-1], np.median(x[:2000]))) > 0.85
+    assert np.mean(np.isclose(forecasts[-1], np.median(x[:2000]))) > 0.95
 
 
 @pytest.mark.parametrize("lag", [1, 6])

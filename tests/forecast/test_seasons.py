@@ -7,7 +7,7 @@ import predictability as pr
 from predictability.forecast.decomposition import profiles
 from predictability.forecast.history import is_intermittent, launch
 from predictability.forecast.seasonal_median import fit_seasonal_median
-from predictability.forecast.seasons import find_seasons
+from predictability.forecast.seasons import _over_noise, find_seasons
 from predictability.forecast.spikes import jumps_revert, spike_times, without_spikes
 
 
@@ -108,3 +108,12 @@ def test_a_clean_short_cycle_is_not_taken_for_a_multiple(cycle):
     for seed in range(5):
         x = np.tile(cycle, 500) + np.random.default_rng(seed).normal(0, 0.05, 500 * len(cycle))
         assert find_seasons(x) == (len(cycle),)
+
+
+@pytest.mark.parametrize(("period", "cycles"), [(2, 9), (7, 2), (12, 10), (24, 3)])
+def test_a_harmonic_is_set_against_the_nearest_other_frequencies(period, cycles):
+    power = np.random.default_rng(period).exponential(size=period * cycles // 2 + 1)
+    others = [k for k in range(len(power)) if k % cycles]
+    for harmonic, ratio in enumerate(_over_noise(power, period, cycles, 0.0), 1):
+        nearest = sorted(others, key=lambda k: abs(k - harmonic * cycles))[:24]
+        assert ratio == pytest.approx(power[harmonic * cycles] / power[nearest].mean())

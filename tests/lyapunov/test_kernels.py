@@ -8,8 +8,8 @@ from predictability.lyapunov.jacobians import _chain, _regress
 from predictability.lyapunov.passages import log_distances, neighbourhoods
 from predictability.lyapunov.recurrence import _best_repeat
 from predictability.lyapunov.states import Embedding, reconstruct
-from predictability.numerics.arrays import standardise
 from predictability.numerics.embedding import delay_vectors
+from predictability.numerics.summaries import standardise
 from predictability.systems import generate
 
 

@@ -7,6 +7,7 @@ from predictability import generate
 from predictability.numerics.embedding import (
     _mutual_information,
     complete_times,
+    delay_vectors,
     false_neighbour_dimension,
     mutual_information_delay,
 )
@@ -41,3 +42,10 @@ def test_maps_need_delay_one_and_their_own_dimension(system, dimension):
 
 def test_lorenz_unfolds_in_three_dimensions():
     assert false_neighbour_dimension(generate("lorenz"), 3) == 3
+
+
+def test_a_state_that_reaches_outside_the_series_has_gaps():
+    x = np.array([1.0, 2, 3, np.nan, 5, 6, 7])
+    vectors = delay_vectors(x, [1, -1], np.arange(7))
+    assert np.array_equal(vectors[[0, 1, 6]], [[np.nan, 2], [1, 3], [6, np.nan]], equal_nan=True)
+    assert list(complete_times(x, [1, -1])) == [1, 3, 5]

@@ -1,7 +1,8 @@
 import numpy as np
 from pytest import approx
 
-from predictability.numerics.kernel_regression import KernelBasis, bumps, farthest_points, fit_linear
+from predictability.numerics.kernel_regression import KernelBasis, bumps, farthest_points
+from predictability.numerics.ridge import fit_linear
 
 RNG = np.random.default_rng(0)
 STATES = RNG.normal(size=(40, 2))
@@ -47,3 +48,15 @@ def test_an_interpolation_passes_through_its_targets():
 
 def test_centres_are_taken_from_the_ends_inwards_until_the_states_are_covered():
     assert list(farthest_points(np.arange(9.0)[:, None], 9, 1.0)) == [8, 0, 4, 2, 6]
+
+
+def test_bumps_are_gaussian_to_rounding():
+    states = np.linspace(0, 12, 500)[:, None]
+    assert bumps(states, np.zeros((1, 1))) == approx(np.exp(-(states**2) / 2), rel=0, abs=3e-14)
+
+
+def test_the_likeliest_ridge_has_the_most_evidence():
+    path = KernelBasis(STATES[:20]).fit(STATES, STATES, TARGET, 10.0 ** np.arange(-9, 3))
+    assert path.evidence(5) == approx(path.evidence()[:, 5:])
+    assert path.likeliest == path.evidence()[:, -1].argmax()
+    assert path.most_evidence == approx(path.evidence()[:, -1].max())

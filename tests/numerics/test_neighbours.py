@@ -8,9 +8,13 @@ from scipy.spatial import KDTree
 from predictability.numerics.neighbours import Library
 
 
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@settings(derandomize=True, deadline=None, max_examples=120, database=None)
 @given(
-    st.integers(0, 10**6), st.integers(0, 300), st.integers(1, 5), st.integers(1, 9), st.sampled_from([None, 0, 1.5])
+    st.integers(0, 10**6),
+    st.integers(0, 300),
+    st.integers(1, 5),
+    st.integers(1, 9) | st.integers(22, 70),
+    st.sampled_from([None, 0, 1.5]),
 )
 def test_agrees_with_its_twin_through_ties_and_exclusions(seed, count, dimension, k, beyond):
     rng = np.random.default_rng(seed)

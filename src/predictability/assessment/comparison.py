@@ -14,6 +14,7 @@ from predictability.backtesting import Score, mean_errors, score
 from predictability.forecast.baselines import RandomWalk
 from predictability.forecast.contract import outcomes
 from predictability.numerics.arrays import FloatArray
+from predictability.numerics.summaries import mean
 from predictability.series import Forecasts, Series
 
 YOURS = "yours"  # the forecaster in `scores` that is the user's
@@ -78,5 +79,5 @@ class Contest:
         recommended = forecasts.get(self.recommended, np.full(actual.shape, np.nan))
         targets = origins.test + np.arange(origins.horizon)[:, None]
         paired = paired_losses(actual, judged, recommended, self.judge, weights, targets, self.scale)
-        step = float(np.nanmean(losses(np.diff(x) / self.scale, self.judge.squared)))
+        step = mean(losses(np.diff(x) / self.scale, self.judge.squared))
         return Comparison(yours, lead, scores, floor, replace(headroom(paired, self.judge.squared), step=step))

@@ -5,8 +5,6 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import numpy as np
-
 from predictability.assessment.comparison import YOURS, Comparison
 from predictability.assessment.floor import FEWEST_VALUES, Floor
 from predictability.assessment.headroom import Headroom
@@ -19,6 +17,7 @@ from predictability.forecast.history import is_intermittent, launch
 from predictability.forecast.seasons import Periods
 from predictability.forecast.spikes import spike_times
 from predictability.numerics.arrays import count_observed
+from predictability.numerics.summaries import median
 from predictability.series import Series, Times
 
 _MOST_SPIKES = 3  # that are named
@@ -87,7 +86,7 @@ def _spikes(series: Series, periods: Periods) -> list[str]:
     spikes = [] if is_intermittent(x) or not count_observed(x) else list(spike_times(x, periods)[0])
     if not spikes:
         return []
-    middle = np.nanmedian(x)
+    middle = median(x)
     largest = sorted(sorted(spikes, key=lambda time: -abs(x[time] - middle))[:_MOST_SPIKES])
     named = ", ".join(f"{x[time]:.6g} at {when(series.times, start + time)}" for time in largest)
     if len(spikes) == 1:

@@ -12,9 +12,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.assessment.origins import Origins
-from predictability.assessment.recommendation import about_median, independent_points, losses
+from predictability.assessment.recommendation import about_median, error_unit, independent_points, losses
 from predictability.assessment.runs import Run
-from predictability.backtesting import MASE_RESOLUTION, mase_scale
+from predictability.backtesting import MASE_RESOLUTION
 from predictability.forecast.contract import outcomes
 from predictability.forecast.history import launch
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed
@@ -95,7 +95,7 @@ def reference_forecast(
     if not candidates or count_observed(x) < FEWEST_VALUES:
         return None
     held_out, tested = np.append(origins.validation, origins.test), np.s_[..., len(origins.validation) :]
-    actual, unit = outcomes(x, held_out, origins.horizon), np.nan_to_num(mase_scale(x)) or 1.0
+    actual, unit = outcomes(x, held_out, origins.horizon), error_unit(x)
     errors = (actual - np.array(list(candidates.values()))) / unit
     points = ~np.isnan(errors).any(axis=0)
     counts = np.array([independent_points(held_out[row], lead) for lead, row in enumerate(points, 1)])

@@ -12,6 +12,7 @@ from predictability.assessment.floor import Reference
 from predictability.assessment.recommendation import losses
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.numerics.arrays import FloatArray, IntArray
+from predictability.numerics.summaries import median
 
 Verdict = Literal["can_improve", "near_floor", "cannot_tell"]
 
@@ -117,7 +118,7 @@ def paired_losses(
         floor=floor,
         floor_bias=floor * float(weights.sum(axis=1) @ reference.doubt) / (1 if squared else 2),
         recommended=float(weight @ losses((actual - recommended)[points] / unit, squared)),
-        variation=float(weight @ losses((actual[points] - np.median(actual[points])) / unit, squared)),
+        variation=float(weight @ losses((actual[points] - median(actual[points])) / unit, squared)),
         variance=float(variance),
         freedom=max(count / inflation, min(count, _FEWEST_INDEPENDENT)) - 1,
     )

@@ -10,6 +10,7 @@ from predictability.assessment.runs import Run
 from predictability.forecast.contract import outcomes
 from predictability.forecast.history import launch
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed, spread_evenly
+from predictability.numerics.summaries import median
 
 USELESS = 0.9  # of the median's error
 _FEWEST_VALUES = 20
@@ -38,8 +39,7 @@ class Reach:
 def _running_median(x: FloatArray, origins: IntArray) -> FloatArray:
     """Of the values before each origin, brought up to date a few times."""
     blocks = np.array_split(origins, min(_MEDIAN_UPDATES, len(origins)))
-    histories = (observed(x[: block[0]]) for block in blocks)
-    return np.repeat([np.median(one) if len(one) else np.nan for one in histories], list(map(len, blocks)))
+    return np.repeat([median(x[: block[0]]) for block in blocks], list(map(len, blocks)))
 
 
 def _relative_errors(x: FloatArray, start: int, run: Run, leads: int) -> FloatArray:

@@ -1,4 +1,4 @@
-"""The choice among the models, by their errors on the end of the training part, which they were not fitted on.
+"""The choice among the models, by their errors on the end of the training part, with coefficients from before it.
 
 A few origins favour some model by luck. So one model is presumed best, and another must beat it by a margin of log
 likelihood, which a long series can give and a short one seldom can.
@@ -6,6 +6,7 @@ likelihood, which a long series can give and a short one seldom can.
 
 import math
 from collections.abc import Collection, Mapping
+from itertools import compress
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from predictability.forecast import MODELS
 from predictability.forecast.contract import outcomes
 from predictability.forecast.history import is_intermittent, launch
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, observed
+from predictability.numerics.summaries import variance
 
 PRESUMPTION = 5.0  # nats, as a mean over the leads
 _AT_ONE_LEAD = 25.0  # nats at any one lead that overturn it too, as chaos gives at a long horizon
@@ -31,6 +33,12 @@ _DRIFT_Z = 2.0  # standard errors of the mean step that count as no drift
 
 def losses(errors: FloatArray, squared: bool) -> FloatArray:
     return np.square(errors) if squared else np.abs(errors)
+
+
+def error_unit(x: FloatArray) -> float:
+    """MASE's denominator, or 1 where that is undefined."""
+    scale = mase_scale(x)
+    return scale if scale > 0 else 1.0
 
 
 def independent_points(origins: IntArray, lead: int) -> float:
@@ -75,25 +83,26 @@ def presumed_model(train: FloatArray, origins: Origins, names: Collection[str]) 
 def recommend(train: FloatArray, origins: Origins, validations: Mapping[str, FloatArray], presumed: str) -> str:
     """The presumed model if none clearly beats it; or else the simplest that is within a near tie of the best."""
     actual, squared = outcomes(train, origins.validation, origins.horizon), is_intermittent(train)
-    unit = np.nan_to_num(mase_scale(train)) or 1.0
-    errors = {name: (actual - forecast) / unit for name, forecast in validations.items()}
-    errors = {name: error for name, error in errors.items() if not np.isnan(error).all()}
     ranked = [name for name in MODELS if name in validations] + [name for name in validations if name not in MODELS]
-    points = ~np.isnan(sum(errors.values(), start=actual))
-    if not errors or not points.any():
+    forecasts = np.array(list(validations.values())).reshape(len(validations), *actual.shape)
+    errors = (actual - forecasts) / error_unit(train)
+    validated = ~np.isnan(errors).all(axis=(1, 2))
+    names, errors = list(compress(validations, validated)), errors[validated]
+    points = ~np.isnan(errors).any(axis=0)
+    if not names or not points.any():
         return presumed or next(iter(ranked), "")
     counts = np.array([independent_points(origins.validation[row], lead) for lead, row in enumerate(points, 1)])
     if not squared:
-        errors = dict(zip(errors, about_median(np.array(list(errors.values())), points, counts), strict=True))
+        errors = about_median(errors, points, counts)
     leads, used = points.any(axis=1), points.any(axis=0)
     rounding = float(losses(np.array(MASE_RESOLUTION), squared))
-    loss = {name: np.where(points, losses(error, squared) + rounding, 0.0)[leads] for name, error in errors.items()}
-    totals = {name: values.sum(axis=1) for name, values in loss.items()}
-    least = np.min(list(totals.values()), axis=0)
+    loss = np.where(points, losses(errors, squared) + rounding, 0.0)[:, leads]
+    sums = loss.sum(axis=2)
     # Each origin's part in the mean over the leads of the loss relative to the least at that lead. In a plain mean,
     # the far leads, where all models fail alike, would hide the near ones.
-    parts = {name: (values / least[:, None]).mean(axis=0)[used] for name, values in loss.items()}
-    leader = min(parts, key=lambda name: parts[name].sum())
+    shares = (loss / sums.min(axis=0)[:, None]).mean(axis=1)[:, used]
+    totals, parts = dict(zip(names, sums, strict=True)), dict(zip(names, shares, strict=True))
+    leader = names[int(shares.sum(axis=1).argmin())]
     exact = (totals[leader] < 2 * rounding * points.sum(axis=1)[leads]).all()
     if presumed in parts and not exact and (np.mean(counts) < _PLENTY or presumed != _ALL_ROUNDER):
         nats = counts[leads] * np.log(totals[presumed] / totals[leader]) / (2 if squared else 1)
@@ -102,7 +111,7 @@ def recommend(train: FloatArray, origins: Origins, validations: Mapping[str, Flo
     scale = parts[leader].sum()
     for name in (name for name in ranked if name in parts):
         excess = parts[name] - parts[leader]
-        chance = min(excess.std() * math.sqrt(len(excess)), _WIDEST_TIE * scale)
+        chance = min(math.sqrt(variance(excess) * len(excess)), _WIDEST_TIE * scale)
         if excess.sum() <= max(scale if exact else _NEAR_TIE * scale, chance):
             return name
     return leader

@@ -1,6 +1,8 @@
-"""The models on one series: each one's forecasts of values that it was not fitted on."""
+"""The models on one series: each one's forecasts, with coefficients from earlier values alone."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Collection, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,7 +10,7 @@ import numpy as np
 
 from predictability.assessment.origins import Origins
 from predictability.backtesting import check_training_part, refit_times, rolling_forecasts
-from predictability.errors import failure_reason
+from predictability.errors import PredictabilityError, failure_reason
 from predictability.forecast import Fit, Model, load_model
 from predictability.forecast.baselines import RandomWalk
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed
@@ -27,7 +29,6 @@ class Run:
     validation: FloatArray  # NaN throughout if the model could not be fitted on so few values
     test: FloatArray
     medians: FloatArray | None  # for the validation and then the test origins, if they differ from the forecasts
-    fitted: FloatArray  # the last fit's one-step forecasts within its training part; or NaN
     fit: Fit | None  # the last fit, unless it is opaque
 
 
@@ -46,11 +47,18 @@ class Fitter:
     def fit(self, model: Model, known: int, /, **options: Any) -> Fit:
         if (model, known) not in self._fits:
             check_training_part(self.x[:known])
-            shared = [[self.fit(load_model(name), known) for name in model.members]] if not options else []
-            seasons = {"period": self.origins.periods_at(known)} if model.seasonal else {}
-            members = shared if model.members else []
-            self._fits[model, known] = model.fit(self.x[:known], *members, **seasons | options)
+            self._fits[model, known] = self._new_fit(model, known, options)
         return self._fits[model, known]
+
+    def _new_fit(self, model: Model, known: int, options: Mapping[str, Any]) -> Fit:
+        train, split = self.x[:known], self.origins.split
+        if known < split and model.refit:  # validation is to judge the settings that may be recommended
+            with suppress(PredictabilityError):  # they may need more values than there are
+                return model.refit(self.fit(model, split, **options), train)
+        members = [self.fit(load_model(name), known) for name in model.members if not options]
+        seasons = {"period": self.origins.periods_at(known)} if model.seasonal else {}
+        fit: Fit = model.fit(train, *([members] if members else []), **{**seasons, **options})
+        return fit
 
     def validate(self, model: Model, /, **options: Any) -> FloatArray:
         origins, horizon = self.origins.validation, self.origins.horizon
@@ -65,7 +73,7 @@ class Fitter:
     def completed(self, forecasts: FloatArray, origins: IntArray) -> FloatArray:
         """Where a gap leaves a model without a forecast it repeats the last value, so that all keep every point."""
         missing = np.isnan(forecasts)
-        if missing.all() or not missing.any():
+        if np.count_nonzero(missing) in (0, missing.size):
             return forecasts
         return np.where(missing, RandomWalk().from_origins(self.x, origins, 1), forecasts)
 
@@ -84,10 +92,6 @@ class Fitter:
             x, lambda known: self.fit(model, known, **options), refits, origins.test, origins.horizon
         )
         validation = self.validate(model, **options)
-        opaque = model.kind == "opaque"
-        fitted = np.full(len(origins.fitted), np.nan)
-        if not opaque and not model.members:  # a combination shows no structure that its members miss
-            fitted = fit.from_origins(x[: origins.refits[-1]], origins.fitted, 1)[0]
         skewed = model.skewed and not np.isnan(validation).all()
         return Run(
             kind=model.kind,
@@ -98,8 +102,7 @@ class Fitter:
             validation=validation,
             test=self.completed(test, origins.test),
             medians=self._medians(model, refits) if skewed else None,
-            fitted=fitted,
-            fit=None if opaque else fit,
+            fit=None if model.kind == "opaque" else fit,
         )
 
 
@@ -126,16 +129,19 @@ def run_models(series: Series, models: Mapping[str, Model], origins: Origins) ->
     return runs
 
 
-def residuals(x: FloatArray, origins: Origins, runs: Mapping[str, Run]) -> dict[str, FloatArray]:
-    """Errors within the training part, enlarged to what new data would give (Akaike's final prediction error).
+def residuals(
+    x: FloatArray, origins: Origins, runs: Mapping[str, Run], names: Collection[str]
+) -> dict[str, FloatArray]:
+    """One-step errors within the training part, enlarged to what new data would give (Akaike's final prediction error).
 
-    They are at the points that all of the models cover.
+    They are at the points that all of the named models cover.
     """
-    n, actual = count_observed(x[: origins.refits[-1]]), x[origins.fitted]
-    errors = {
-        name: (actual - run.fitted) * np.sqrt((n + run.n_parameters) / max(n - run.n_parameters, 1))
-        for name, run in runs.items()
-        if not np.isnan(actual - run.fitted).all()
-    }
+    train, times = x[: origins.refits[-1]], origins.fitted
+    n, actual, errors = count_observed(train), x[times], {}
+    for name in names:
+        if (run := runs.get(name)) and run.fit:
+            error = actual - run.fit.from_origins(train, times, 1)[0]
+            if count_observed(error):
+                errors[name] = error * math.sqrt((n + run.n_parameters) / max(n - run.n_parameters, 1))
     shared = ~np.isnan(sum(errors.values(), start=actual))
     return {name: error[shared] for name, error in errors.items() if shared.any()}

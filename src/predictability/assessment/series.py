@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from predictability.assessment.comparison import Comparison, Contest
 from predictability.assessment.entropies import Entropy, measure_entropy
@@ -67,7 +68,7 @@ def assemble(
 
     structure, floor, judge, reach = Structure(), None, None, Reach()
     if runs.keys() >= set(JUDGES):
-        structure = classify(x, residuals(x, origins, made), lyapunov, origins.periods)
+        structure = classify(x, partial(residuals, x, origins, made), lyapunov, origins.periods)
         squared = is_intermittent(x)
         presumed = "intermittent" if squared else presumed
         floor = reference_forecast(x, origins, made, presumed, squared=False)

@@ -9,7 +9,8 @@ from predictability.diagnosis.outliers import Outlier, find_outliers
 from predictability.entropy import ShuffleTest, shuffle_test
 from predictability.errors import SeriesTooShort
 from predictability.forecast.arima import Arima
-from predictability.numerics.arrays import FloatArray, observed, snap
+from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.summaries import snap
 
 LEVEL = 0.05
 LJUNG_BOX_LAG = 24  # reaches a yearly cycle in months and a daily one in hours

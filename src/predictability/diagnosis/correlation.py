@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import chdtrc
 from statsmodels.tsa.stattools import levinson_durbin
 
-from predictability.numerics.arrays import FloatArray, observed, standardise
+from predictability.numerics.arrays import FloatArray, observed
 from predictability.numerics.autocovariance import lagged_products
+from predictability.numerics.summaries import standardise
 
 Z_95 = 1.959964
 

@@ -12,7 +12,8 @@ from predictability.errors import FitFailed, SeriesTooShort
 from predictability.forecast.arima import Arima
 from predictability.forecast.arima.fitting import Terms, filter_sample, prepare
 from predictability.forecast.hannan_rissanen import hannan_rissanen
-from predictability.numerics.arrays import FloatArray, location_and_scale, observed
+from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.summaries import location_and_scale
 
 
 @dataclass(frozen=True)

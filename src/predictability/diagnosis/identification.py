@@ -9,7 +9,8 @@ from scipy.special import chdtrc
 
 from predictability.diagnosis.correlation import Z_95, Correlogram, correlogram
 from predictability.forecast.arima.estimation import MAX_ORDER
-from predictability.numerics.arrays import FloatArray, observed, standardise
+from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.summaries import standardise
 
 SCATTER_LAGS = 4
 _CYCLES = 3  # of a season, over which correlations are shown

@@ -11,7 +11,8 @@ from predictability.forecast.arima import Arima, Order, fit_arima
 from predictability.forecast.arima.given_order import check_order
 from predictability.forecast.seasonal_arima.likelihood import MAX_ORDER
 from predictability.forecast.seasons import Periods, check_periods, seasons_of
-from predictability.numerics.arrays import FloatArray, location_and_scale, whole_number
+from predictability.numerics.arrays import FloatArray, whole_number
+from predictability.numerics.summaries import location_and_scale
 from predictability.series import Times
 
 _STRONG_EVIDENCE = 10.0  # a difference in BIC (Kass and Raftery 1995)

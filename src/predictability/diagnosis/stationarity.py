@@ -9,7 +9,8 @@ from scipy.stats import linregress
 from statsmodels.tsa.stattools import adfuller
 
 from predictability.forecast.arima.differencing import KPSS_CRITICAL, is_polynomial, kpss_lag, kpss_statistic
-from predictability.numerics.arrays import FloatArray, location_and_scale, observed, standardise
+from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.summaries import location_and_scale, standardise
 
 ADF_LONGEST = 10_000  # its regressions grow faster than the series, and it has all its power long before
 _BLOCK = 8  # fewest values from which to take a spread

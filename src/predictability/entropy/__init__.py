@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from predictability.entropy import ordinal
 from predictability.entropy.word_length import check_word, default_word_length
 from predictability.errors import SeriesTooShort
-from predictability.numerics.arrays import FloatArray, IntArray, as_series, count_observed, whole_number
+from predictability.numerics.arrays import FloatArray, IntArray, as_series, count_observed, observed, whole_number
 
 
 @dataclass(frozen=True)
@@ -84,18 +84,22 @@ def _words(x: FloatArray, word_length: int, delay: int) -> tuple[IntArray, Float
     return whole[0, :words], real[0, :words]
 
 
-def _distribution(x: FloatArray, word_length: int, delay: int) -> PatternDistribution:
-    if math.factorial(word_length) <= max(8 * len(x), 720):
-        totals = np.zeros((math.factorial(word_length), 2))
-        ordinal.tally(x, word_length, delay, totals)
-        codes = totals[:, 0].nonzero()[0]
-        return PatternDistribution(word_length, codes, totals[codes, 0], totals[codes, 1])
+def _masses(x: FloatArray, word_length: int, delay: int) -> tuple[IntArray | None, FloatArray]:
+    """The codes, unless they are all in order; and for each its count in row 0 and its weight in row 1."""
+    patterns = math.factorial(word_length)
+    if patterns <= max(8 * len(x), 720):
+        return None, ordinal.tally(x, word_length, delay, patterns)
     # Most patterns cannot occur in so few values, so sort the words instead of keeping a table.
     codes, weights = _words(x, word_length, delay)
     complete = ~np.isnan(weights)
     codes, labels = np.unique(codes[complete], return_inverse=True)
-    counts, totals = (np.bincount(labels, mass).astype(np.float64) for mass in (None, weights[complete]))
-    return PatternDistribution(word_length, codes, counts, totals)
+    return codes, np.array([np.bincount(labels), np.bincount(labels, weights[complete])], dtype=np.float64)
+
+
+def _distribution(x: FloatArray, word_length: int, delay: int) -> PatternDistribution:
+    codes, (counts, weights) = _masses(x, word_length, delay)
+    seen = counts.nonzero()[0]
+    return PatternDistribution(word_length, seen if codes is None else codes, counts[seen], weights[seen])
 
 
 def pattern_distribution(x: ArrayLike, word_length: int | None = None, delay: int = 1) -> PatternDistribution:
@@ -130,12 +134,14 @@ def shuffle_test(
     series = as_series(x)
     patterns = pattern_distribution(series, word_length, delay)
     generator, copy, seen = np.random.default_rng(rng), _near_unit_size(series), ~np.isnan(series)
-    values = copy[seen]
+    values = observed(copy)
     shuffled = np.empty(99 if len(values) <= 2000 else 39)
     for i in range(len(shuffled)):
         generator.shuffle(values)
-        copy[seen] = values
-        shuffled[i] = _distribution(copy, patterns.word_length, int(delay)).wpe
+        if values is not copy:
+            copy[seen] = values
+        shuffled[i] = ordinal.shannon(_masses(copy, patterns.word_length, int(delay))[1][1])
+    shuffled = np.minimum(shuffled / _most_entropy(patterns.word_length), 1.0)
     as_low = np.count_nonzero(shuffled <= patterns.wpe + 1e-12)
     p_value = float(as_low + 1) / (len(shuffled) + 1)
     return ShuffleTest(patterns.word_length, patterns.pe, patterns.wpe, float(shuffled.mean()), p_value)

@@ -6,14 +6,16 @@ import numpy as np
 
 from predictability.errors import SeriesTooShort
 from predictability.forecast.contract import Fit, Model
-from predictability.numerics.arrays import FloatArray, IntArray, snap, whole_number
+from predictability.numerics.arrays import FloatArray, IntArray, whole_number
 from predictability.numerics.embedding import (
     complete_times,
     delay_vectors,
     false_neighbour_dimension,
+    is_complete,
     mutual_information_delay,
 )
 from predictability.numerics.neighbours import Library
+from predictability.numerics.summaries import snap
 
 
 @dataclass(frozen=True)
@@ -28,9 +30,10 @@ class Analogues(Fit):
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         z = snap(np.append(x, np.nan), x[: self.trained_on])
-        lags = 1 + self.delay * np.arange(self.dimension)  # a state is filed under the time of the value it led to
+        lags = range(1, self.delay * self.dimension + 1, self.delay)
+        # A state is filed under the time of the value that it led to.
         known = complete_times(z, [0, *lags])
-        asked = np.flatnonzero(np.isin(origins, complete_times(z, lags), kind="table"))
+        asked = is_complete(z, lags)[origins].nonzero()[0]
         library = Library(delay_vectors(z, lags, known), known)
         found = library.nearest(delay_vectors(z, lags, origins[asked]), 1, skip_from=origins[asked])[0][:, 0]
         asked, found = asked[found >= 0], found[found >= 0]
@@ -53,4 +56,8 @@ def fit_lma(train: FloatArray, *, dimension: int | None = None, delay: int | Non
     return Analogues(int(dimension), delay, len(train))
 
 
-MODEL = Model(fit_lma, "the nearest analogue", "analogue")
+def refit_lma(fit: Analogues, train: FloatArray) -> Analogues:
+    return fit_lma(train, dimension=fit.dimension, delay=fit.delay)
+
+
+MODEL = Model(fit_lma, "the nearest analogue", "analogue", refit=refit_lma)

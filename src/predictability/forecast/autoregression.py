@@ -5,20 +5,24 @@ levels, and keeps its digits on smooth and integrated series. On a finely sample
 singular to rounding. A fit is therefore checked against its own residuals, and redone with the least ridge that passes.
 """
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from predictability.errors import SeriesTooShort
 from predictability.forecast.bounds import within_reach
 from predictability.forecast.contract import Fit, Model
-from predictability.forecast.history import launch
-from predictability.numerics.arrays import FloatArray, IntArray, location_and_scale, observed, whole_number
+from predictability.forecast.history import bridged, launch
+from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed, whole_number
+from predictability.numerics.cholesky import back_substitute, factorise
 from predictability.numerics.kernels import kernel, vectorised_kernel
+from predictability.numerics.summaries import location_and_scale, variance
 
 MAX_ORDER = 400  # a year of days, or a week of half hours
 FARTHEST = 1e6  # standard deviations: an explosive fit must not overflow on a long path
 _EXACT = 1e-13  # a sum of squares this far below its start is rounding
+_FILLINGS = 4  # rounds of filling the gaps and fitting
 _RIDGES = (0.0, 1e-15, 1e-14, 1e-13, 1e-12, 1e-10)  # shares of each regressor's sum of squares
 
 
@@ -50,7 +54,8 @@ class Autoregression(Fit):
     def filled(self, x: FloatArray) -> FloatArray:
         """`x` in standard units, with the forecast in each gap."""
         z = (x - self.location) / self.scale
-        _predict(z, self.coefficients[::-1].copy(), self.intercept, len(z))
+        if count_observed(z) < len(z):
+            _predict(z, self.coefficients[::-1].copy(), self.intercept, len(z))
         return z
 
 
@@ -129,41 +134,33 @@ def _moments(z: FloatArray, missing: FloatArray, order: int) -> FloatArray:
     return moments
 
 
-@kernel
-def _factorise(moments: FloatArray, ridge: float) -> FloatArray:
-    """Cholesky's factor, with a zero column for a regressor that the earlier ones already span."""
-    factor = np.zeros_like(moments)
-    for i in range(len(moments)):
-        for j in range(i + 1):
-            rest = moments[i, j] - _dot(factor[i, :j], factor[j, :j])
-            if j == i:
-                rest += ridge * moments[i, i]
-                factor[i, i] = np.sqrt(rest) if rest > _EXACT * moments[i, i] else 0.0
-            elif factor[j, j] > 0:
-                factor[i, j] = rest / factor[j, j]
-    return factor
+def _factor(moments: FloatArray, ridge: float) -> FloatArray:
+    stack = moments[None].copy()
+    if ridge:
+        stack.flat[:: len(moments) + 1] *= 1 + ridge
+    factorise(stack, _EXACT)
+    return np.asarray(stack[0])
 
 
 @kernel
-def _back_substitute(factor: FloatArray) -> FloatArray:
-    size = len(factor) - 1
-    solution = factor[size, :size].copy()
-    for i in range(size - 1, -1, -1):
-        solution[i] = solution[i] / factor[i, i] if factor[i, i] > 0 else 0.0
-        for j in range(i):
-            solution[j] -= factor[i, j] * solution[i]
-    return solution
+def _best_order(gains: FloatArray, total: float, about_mean: float, rows: int) -> tuple[int, float]:
+    """`gains` is the last row of the factor: what each regressor takes from the `total` sum of squares, as a root."""
+    best, least_aicc, least_bic, explained = 0, np.inf, np.inf, 0.0
+    for order in range(len(gains) - 1):
+        explained += gains[order] ** 2
+        squares, k = total - explained if order else about_mean, order + 2
+        fit = rows * np.log(max(squares, _EXACT * total + 1e-300) / rows)
+        aicc = fit + 2 * k * rows / (rows - k - 1)
+        if aicc < least_aicc:
+            best, least_aicc = order, aicc
+        least_bic = min(least_bic, fit + k * np.log(rows))
+    return best, least_bic
 
 
 def _select_order(filled: FloatArray, z: FloatArray, longest: int, ridge: float) -> tuple[int, float]:
     """The order of least AICc, and the least BIC. One factorisation scores every order on the same rows."""
-    moments, targets = _moments(filled, z, longest), observed(z[longest:])
-    rows, total = len(targets), moments[-1, -1]
-    squares = total - np.cumsum(_factorise(moments, ridge)[-1, :-1] ** 2)
-    squares[0] = rows * targets.var()
-    fit = rows * np.log(np.maximum(squares, _EXACT * total + 1e-300) / rows)
-    k = np.arange(longest + 1) + 2
-    return int(np.argmin(fit + 2 * k * rows / (rows - k - 1))), float(np.min(fit + k * np.log(rows)))
+    moments, rows = _moments(filled, z, longest), count_observed(z[longest:])
+    return _best_order(_factor(moments, ridge)[-1], moments[-1, -1], rows * variance(z[longest:]), rows)
 
 
 def _least_squares(filled: FloatArray, z: FloatArray, order: int, ridge: float) -> tuple[float, FloatArray, bool]:
@@ -171,16 +168,19 @@ def _least_squares(filled: FloatArray, z: FloatArray, order: int, ridge: float) 
     if order == 0:
         return 0.0, np.empty(0), True
     moments = _moments(filled, z, order)
-    factor = _factorise(moments, ridge)
-    intercept, level, *changes = _back_substitute(factor)
-    coefficients = np.diff([-1 - level, *changes, 0.0])
-    squares = np.nansum((z[order:] - _predict(filled, coefficients[::-1].copy(), intercept, order)) ** 2)
-    return float(intercept), coefficients, squares <= 1.01 * factor[-1, -1] ** 2 + 2 * _EXACT * moments[-1, -1]
+    factor = _factor(moments, ridge)
+    solution = factor[-1:, :-1].copy()
+    back_substitute(factor, solution)
+    intercept, level, *changes = solution[0].tolist()
+    partial_sums = np.array([-1 - level, *changes, 0.0])
+    coefficients = partial_sums[1:] - partial_sums[:-1]
+    errors = observed(z[order:] - _predict(filled, coefficients[::-1].copy(), intercept, order))
+    return intercept, coefficients, _dot(errors, errors) <= 1.01 * factor[-1, -1] ** 2 + 2 * _EXACT * moments[-1, -1]
 
 
 def _longest_supported(train: FloatArray) -> int:
     """The longest lag that still sees two thirds of the changes. One that sees a constant stretch fits anything."""
-    changes = np.flatnonzero(np.diff(train) != 0)
+    changes = (train[1:] != train[:-1]).nonzero()[0]
     return len(train) - 1 - int(changes[2 * len(changes) // 3]) if len(changes) else 0
 
 
@@ -189,8 +189,7 @@ def fit_ar(train: FloatArray, *, order: int | None = None) -> Autoregression:
     length = len(train)
     if order is None:
         train = train[launch(train) :]
-    seen = ~np.isnan(train)
-    count = int(seen.sum())
+    count = count_observed(train)
     if order is not None and count < 2 * whole_number("order", order, 0, 5 * MAX_ORDER) + 2:
         raise SeriesTooShort(f"order {order} needs {2 * order + 2} observed training values, got {count}; lower it")
     location, scale = location_and_scale(train)
@@ -199,18 +198,23 @@ def fit_ar(train: FloatArray, *, order: int | None = None) -> Autoregression:
         return Autoregression(np.zeros(0 if order is None else longest), 0.0, location, scale or 1.0, np.nan, length)
     z = (train - location) / scale
     # Dropping every row that touches a gap would leave none at long orders, so gaps take the fit's own forecasts.
-    filled = np.interp(np.arange(len(z)), np.flatnonzero(seen), z[seen])
-    for _ in range(1 if seen.all() else 4):
+    filled = bridged(z)
+    for _ in range(_FILLINGS):
         for ridge in _RIDGES:
             chosen, bic = _select_order(filled, z, longest, ridge) if order is None else (longest, np.nan)
             intercept, coefficients, sound = _least_squares(filled, z, chosen, ridge)
             if sound:
                 break
+        if count == len(z):
+            break
         filled = z.copy()
         _predict(filled, coefficients[::-1].copy(), intercept, len(z))
-    return Autoregression(
-        coefficients, intercept, location, scale, bic + 2 * seen[longest:].sum() * np.log(scale), length
-    )
+    bic += 2 * count_observed(z[longest:]) * math.log(scale)
+    return Autoregression(coefficients, intercept, location, scale, bic, length)
 
 
-MODEL = Model(fit_ar, "autoregression", "linear")
+def refit_ar(fit: Autoregression, train: FloatArray) -> Autoregression:
+    return replace(fit_ar(train[launch(train) :], order=fit.order), trained_on=len(train))
+
+
+MODEL = Model(fit_ar, "autoregression", "linear", refit=refit_ar)

@@ -3,7 +3,11 @@
 import numpy as np
 
 from predictability.forecast.contract import Fit, Model
-from predictability.numerics.arrays import FloatArray, IntArray
+from predictability.numerics.arrays import FloatArray, IntArray, gaps_as_zeros
+
+
+def _at_every_lead(after_each: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
+    return np.concatenate([[np.nan], after_each])[None, origins].repeat(horizon, axis=0)
 
 
 class RandomWalk(Fit):
@@ -11,7 +15,7 @@ class RandomWalk(Fit):
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         latest = np.maximum.accumulate(np.where(np.isnan(x), 0, np.arange(len(x))))
-        return np.tile(np.append(np.nan, x[latest])[origins], (horizon, 1))
+        return _at_every_lead(x[latest], origins, horizon)
 
 
 class Naive(Fit):
@@ -20,9 +24,9 @@ class Naive(Fit):
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         seen = ~np.isnan(x)
         first = x[seen.argmax()]  # summing offsets from the first value keeps the digits of a large level
-        counts = np.cumsum(seen)
-        means = first + np.nancumsum(x - first) / np.where(counts > 0, counts, np.nan)
-        return np.tile(np.append(np.nan, means)[origins], (horizon, 1))
+        counts = seen.cumsum()
+        means = first + gaps_as_zeros(x - first).cumsum() / np.where(counts > 0, counts, np.nan)
+        return _at_every_lead(means, origins, horizon)
 
 
 def fit_random_walk(train: FloatArray) -> RandomWalk:

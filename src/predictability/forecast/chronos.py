@@ -10,7 +10,8 @@ import numpy as np
 
 from predictability.errors import PredictabilityError
 from predictability.forecast.contract import Fit, Model
-from predictability.numerics.arrays import FloatArray, IntArray, count_observed, location_and_scale
+from predictability.numerics.arrays import FloatArray, IntArray, count_observed
+from predictability.numerics.summaries import location_and_scale
 
 DEFAULT_CHECKPOINT = "amazon/chronos-2"
 CHECKPOINT_VARIABLE = "PREDICTABILITY_CHRONOS"

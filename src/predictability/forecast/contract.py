@@ -70,6 +70,8 @@ class Model:
     skewed: bool = False  # its forecasts are means, and `Fit.quantiles` gives medians that differ much from them
     check_available: Callable[[], None] = lambda: None  # raises if it cannot run here, before any work is done
     members: tuple[str, ...] = ()  # models whose fits `fit` takes as a second argument, to spare making them again
+    # `refit(fit, train)` keeps a fit's settings and estimates its coefficients on other values, which spares a search.
+    refit: Callable[[Any, FloatArray], Fit] | None = None
 
 
 def check_horizon(horizon: object) -> int:
@@ -83,4 +85,4 @@ def outcomes(x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
             f"{len(origins):,} origins at horizon {horizon:,} are more than the limit of {MAX_FORECASTS:,} forecasts; "
             "shorten the horizon or the test part"
         )
-    return np.append(x, np.nan).take(origins + np.arange(horizon)[:, None], mode="clip")
+    return np.concatenate([x, [np.nan]]).take(origins + np.arange(horizon)[:, None], mode="clip")

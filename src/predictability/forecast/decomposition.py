@@ -11,7 +11,8 @@ import numpy as np
 from predictability.forecast.contract import Fit
 from predictability.forecast.history import bridged
 from predictability.forecast.seasons import Periods, harmonics, moving_average
-from predictability.numerics.arrays import FloatArray, IntArray, standardise
+from predictability.numerics.arrays import FloatArray, IntArray
+from predictability.numerics.summaries import mean, standardise, variance
 
 _FIRST_BAND = 6  # harmonics that are shrunk together; each later band is twice as wide
 
@@ -26,7 +27,7 @@ class Profile:
 def _weights(ratios: FloatArray) -> FloatArray:
     weights, first, stop = np.empty(len(ratios)), 0, _FIRST_BAND
     while first < len(ratios):
-        weights[first:stop] = 1 - 1 / max(ratios[first:stop].mean(), 1.0)
+        weights[first:stop] = 1 - 1 / max(mean(ratios[first:stop]), 1.0)
         first, stop = stop, 2 * stop
     return weights
 
@@ -43,9 +44,9 @@ def profiles(x: FloatArray, periods: Periods) -> list[Profile]:
         trust[len(y) - period // 2 :] *= 0.5
         means = np.bincount(phase, trust * detrended) / np.bincount(phase, trust)
         weights = _weights(harmonics(standardise(y), period).ratios)
-        effects = np.fft.irfft(np.fft.rfft(means) * np.append(0.0, weights), period)
-        strength = 1 - (detrended - means[phase]).var() / (detrended.var() + 1e-300)
-        found.append(Profile(effects, min(2 * weights.sum(), period - 1), float(strength)))
+        effects = np.fft.irfft(np.fft.rfft(means) * np.concatenate([[0.0], weights]), period)
+        strength = 1 - variance(detrended - means[phase]) / (variance(detrended) + 1e-300)
+        found.append(Profile(effects, min(2 * weights.sum(), period - 1), strength))
         y = y - effects[phase]
     return found
 
@@ -72,10 +73,14 @@ class Adjusted(Fit):
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         forecasts = self.inner.from_origins(adjust(x, self.seasons, self.multiplicative), origins, horizon)
+        if not self.seasons:
+            return forecasts
         effect = seasonal_effect(self.seasons, origins + np.arange(horizon)[:, None])
         return forecasts * np.exp(effect) if self.multiplicative else forecasts + effect
 
 
 def adjust(x: FloatArray, seasons: list[Profile], multiplicative: bool = False) -> FloatArray:
+    if not seasons:
+        return x
     effect = seasonal_effect(seasons, np.arange(len(x)))
     return x / np.exp(effect) if multiplicative else x - effect

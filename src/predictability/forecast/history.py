@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.arrays import FloatArray, count_observed
 
 _CHANCE = 1e-3  # a first stretch of equal values that is less likely than this comes before the series proper
 _SHORTEST_WAIT = 3  # values
@@ -32,11 +32,14 @@ def launch(x: FloatArray) -> int:
 
 def is_intermittent(x: FloatArray) -> bool:
     """Whether `x` is mostly zeros since its launch, and never negative."""
-    values = observed(x[launch(x) :])
-    return bool(len(values) and values.min() == 0 and values.any() and np.mean(values == 0) > 0.5)
+    lived = x[launch(x) :]
+    zeros, count = np.count_nonzero(lived == 0), count_observed(lived)
+    return bool(count / 2 < zeros < count and np.fmin.reduce(lived) == 0)
 
 
 def bridged(x: FloatArray) -> FloatArray:
     """`x` with a straight line across each gap. It may be `x` itself."""
+    if count_observed(x) == len(x):
+        return x
     seen = ~np.isnan(x)
-    return x if seen.all() else np.interp(np.arange(len(x)), np.flatnonzero(seen), x[seen])
+    return np.interp(np.arange(len(x)), np.flatnonzero(seen), x[seen])

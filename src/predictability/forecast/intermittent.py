@@ -13,8 +13,9 @@ from predictability.forecast.contract import Fit, Model
 from predictability.forecast.decomposition import Profile, profiles, seasonal_effect
 from predictability.forecast.history import launch
 from predictability.forecast.seasons import Period, fitting, seasons_for
-from predictability.numerics.arrays import FloatArray, IntArray, observed
+from predictability.numerics.arrays import FloatArray, IntArray, count_observed, gaps_as_zeros, observed
 from predictability.numerics.kernels import kernel
+from predictability.numerics.summaries import mean
 
 _RATES = (0.003, 0.01, 0.03, 0.06, 0.1, 0.15, 0.2, 0.3)  # of smoothing
 _LEAST_FACTOR = 0.05  # of a season, so that a sale on a closed day does not count without bound
@@ -53,7 +54,7 @@ class Intermittent(Fit):
         y, since = x[self.start :], np.maximum(origins - self.start, 0)
         chance = smoothed(_demands(y) / _factors(self.seasons, np.arange(len(y))), self.chance_rate)[since]
         chance = np.minimum(chance * _factors(self.seasons, since + np.arange(horizon)[:, None]), 1.0)
-        return chance, np.nan_to_num(smoothed(_sizes(y), self.size_rate)[since])
+        return chance, gaps_as_zeros(smoothed(_sizes(y), self.size_rate)[since])
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         chance, size = self.chance_and_size(x, origins, horizon)
@@ -62,8 +63,8 @@ class Intermittent(Fit):
     def quantiles(self, x: FloatArray, origins: IntArray, horizon: int, level: float) -> FloatArray:
         """Zero, or else one of the earlier demands at today's size."""
         chance, size = self.chance_and_size(x, origins, horizon)
-        among_demands = np.nan_to_num(1 - (1 - level) / np.maximum(chance, 1e-300), nan=0.0)
-        rank = np.clip(among_demands * (len(self.sizes) + 1), 0, len(self.sizes) - 1).astype(np.int64)
+        among_demands = gaps_as_zeros(1 - (1 - level) / np.maximum(chance, 1e-300))
+        rank = np.minimum(np.maximum(among_demands, 0) * (len(self.sizes) + 1), len(self.sizes) - 1).astype(np.int64)
         return np.where(among_demands > 0, size * self.sizes[rank], 0 * chance)
 
 
@@ -83,9 +84,9 @@ def _best_rate(values: FloatArray) -> float:
     """The mean of the rates, each by its likelihood: the best alone is erratic on a few demands."""
     if len(observed(values)) < 3:
         return float(np.mean(_RATES))
-    errors = np.array([observed(values - smoothed(values, rate)[:-1]) for rate in _RATES])
+    errors = gaps_as_zeros(values - np.array([smoothed(values, rate)[:-1] for rate in _RATES]))
     squares = np.square(errors).sum(axis=1) + 1e-12
-    weights = (squares.min() / squares) ** (errors.shape[1] / 2)
+    weights = (squares.min() / squares) ** ((count_observed(values) - 1) / 2)
     return round(float(weights @ _RATES / weights.sum()), 4)
 
 
@@ -95,10 +96,10 @@ def fit_intermittent(train: FloatArray, *, period: Period = None) -> Intermitten
     if not len(observed(y)):
         raise SeriesTooShort("the model needs an observed training value")
     demands, sizes = _demands(y), _sizes(y)
-    if not (frequency := np.nanmean(demands)):
+    if not (frequency := mean(demands)):
         return Intermittent(start, _RATES[-1], _RATES[-1], [], np.ones(1))
     seasons = profiles(demands / frequency, fitting(periods, y)) if frequency < 1 else []
-    sizes = sizes / (np.nanmean(sizes) or 1.0)
+    sizes = sizes / (mean(sizes) or 1.0)
     adjusted = demands / _factors(seasons, np.arange(len(y)))
     return Intermittent(start, _best_rate(adjusted), _best_rate(sizes), seasons, np.sort(observed(sizes)))
 

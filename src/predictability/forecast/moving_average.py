@@ -15,8 +15,9 @@ from predictability.forecast.arima.model import aicc
 from predictability.forecast.arima.polynomials import is_invertible, make_invertible
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.hannan_rissanen import hannan_rissanen, long_ar_errors
-from predictability.numerics.arrays import FloatArray, IntArray, location_and_scale, observed, snap, whole_number
+from predictability.numerics.arrays import FloatArray, IntArray, observed, whole_number
 from predictability.numerics.kernels import kernel
+from predictability.numerics.summaries import location_and_scale, snap
 
 LONGEST_SEARCHED = 20
 MAX_ORDER = 100

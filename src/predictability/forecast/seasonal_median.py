@@ -11,6 +11,8 @@ from predictability.forecast.autoregression import Autoregression, fit_ar
 from predictability.forecast.contract import Fit
 from predictability.forecast.seasons import Periods
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed
+from predictability.numerics.embedding import delay_vectors
+from predictability.numerics.summaries import middles
 
 _CYCLES = 5
 _FEWEST_CYCLES = 3
@@ -20,10 +22,9 @@ _WITHOUT_SEASON = 12  # latest values
 def _medians(x: FloatArray, period: int) -> FloatArray:
     """Entry t is the median of the earlier values in t's phase. It runs one cycle past the end of `x`."""
     count = _CYCLES if period > 1 else _WITHOUT_SEASON
-    padded = np.append(np.full(count * period, np.nan), x)
-    earlier = np.sort([padded[k * period :][: len(x) + period] for k in range(count)], axis=0)
-    seen, times = count - np.isnan(earlier).sum(axis=0), np.arange(len(x) + period)
-    return np.asarray((earlier[(seen - 1) // 2, times] + earlier[seen // 2, times]) / 2)
+    earlier = delay_vectors(x, range(period, (count + 1) * period, period), np.arange(len(x) + period))
+    earlier.sort()
+    return middles(earlier)
 
 
 @dataclass(frozen=True)

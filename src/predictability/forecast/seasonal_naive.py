@@ -8,6 +8,8 @@ from predictability.errors import SeriesTooShort
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.seasons import Period, seasons_for
 from predictability.numerics.arrays import FloatArray, IntArray, observed
+from predictability.numerics.kernels import kernel
+from predictability.numerics.summaries import mean
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,21 @@ class SeasonalNaive(Fit):
         return {"period": self.period}
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
-        cycles = np.full((len(x) // self.period + 2, self.period), np.nan)
-        cycles.flat[self.period : self.period + len(x)] = x
-        latest = np.maximum.accumulate(np.where(np.isnan(cycles), 0, np.arange(len(cycles))[:, None]))
-        earlier = np.take_along_axis(cycles, latest, axis=0).ravel()  # entry t: the last value seen in t's phase
-        return earlier.take(origins + np.arange(horizon)[:, None] % self.period)
+        return _repeated(np.ascontiguousarray(x), self.period, origins, horizon)
+
+
+@kernel
+def _repeated(x: FloatArray, period: int, origins: IntArray, horizon: int) -> FloatArray:
+    """The last value that was observed in the phase of each target."""
+    forecasts, latest, known = np.empty((horizon, len(origins))), np.full(period, np.nan), 0
+    for i, origin in enumerate(origins):
+        while known < origin:
+            if not np.isnan(x[known]):
+                latest[known % period] = x[known]
+            known += 1
+        for ahead in range(horizon):
+            forecasts[ahead, i] = latest[(origin + ahead) % period]
+    return forecasts
 
 
 def fit_seasonal_naive(train: FloatArray, *, period: Period = None) -> SeasonalNaive:
@@ -34,9 +46,9 @@ def fit_seasonal_naive(train: FloatArray, *, period: Period = None) -> SeasonalN
 
     def error(lag: int) -> float:
         changes = observed(np.abs(train[lag:] - train[:-lag]))
-        return float(changes.mean()) if len(changes) else np.inf
+        return mean(changes) if len(changes) else np.inf
 
-    return SeasonalNaive(min(periods, key=error))
+    return SeasonalNaive(min(periods, key=error) if len(periods) > 1 else periods[0])
 
 
 MODEL = Model(fit_seasonal_naive, "the value one season ago", "baseline", seasonal=True)

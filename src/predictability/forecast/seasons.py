@@ -7,6 +7,7 @@ harmonics are compared with the frequencies beside them, which needs no model of
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from numbers import Integral
 from statistics import NormalDist
 
@@ -15,8 +16,10 @@ import numpy as np
 from predictability.errors import PredictabilityError
 from predictability.forecast.history import bridged, launch
 from predictability.forecast.spread import spread_grows_with_level
-from predictability.numerics.arrays import FloatArray, count_observed, snap, whole_number
+from predictability.numerics.arrays import FloatArray, count_observed, whole_number
 from predictability.numerics.autocovariance import lagged_products
+from predictability.numerics.kernels import kernel
+from predictability.numerics.summaries import mean, snap, variance
 
 Periods = tuple[int, ...]
 Period = int | Sequence[int] | None
@@ -49,18 +52,25 @@ class Harmonics:
         between = self.cycles - 1  # frequencies from one harmonic to the next
         above = min(2 * count, self.period - 1)
         below = min(2 * min(count * _NEIGHBOURS, count * between + _NEIGHBOURS), between * self.period)
-        root, a, b = np.cbrt(self.ratios[:count].mean()), 2 / (9 * above), 2 / (9 * below)
+        root, a, b = math.cbrt(mean(self.ratios[:count])), 2 / (9 * above), 2 / (9 * below)
         return NormalDist().cdf((1 - a - (1 - b) * root) / math.sqrt(a + b * root**2))  # Paulson's approximation
 
 
 def _about_a_line(y: FloatArray) -> FloatArray:
-    time = np.arange(len(y)) - (len(y) - 1) / 2
-    return np.asarray(y - y.mean() - time * (time @ y) / (time @ time))
+    time = np.arange(-(len(y) - 1) / 2, len(y) / 2)
+    return np.asarray(y - mean(y) - time * (time @ y / (time @ time)))
 
 
+@kernel
 def _about_phase_means(y: FloatArray, period: int) -> FloatArray:
-    phase = np.arange(len(y)) % period
-    return np.asarray(y - (np.bincount(phase, y) / np.bincount(phase))[phase])
+    rest = np.empty(len(y))
+    for phase in range(period):
+        total, count = 0.0, 0
+        for t in range(phase, len(y), period):
+            total, count = total + y[t], count + 1
+        for t in range(phase, len(y), period):
+            rest[t] = y[t] - total / count
+    return rest
 
 
 def _whitened(y: FloatArray, period: int) -> FloatArray:
@@ -68,27 +78,37 @@ def _whitened(y: FloatArray, period: int) -> FloatArray:
     z = _about_a_line(y)
     rest = _about_phase_means(z, period)
     persistence = max(float(rest[1:] @ rest[:-1] / (rest @ rest + 1e-20)), 0.0)  # a negative one hides a two-cycle
-    white = np.append(0.0, z[1:] - persistence * z[:-1])[len(z) % period :]
+    white = np.concatenate([[0.0], z[1:] - persistence * z[:-1]])[len(z) % period :]
     limit = 2 * np.sort(np.abs(white))[9 * len(white) // 10]
-    return np.clip(white, -limit, limit) if limit > 1e-6 else white
+    return np.minimum(np.maximum(white, -limit), limit) if limit > 1e-6 else white
+
+
+@kernel
+def _over_noise(power: FloatArray, period: int, cycles: int, rounding: float) -> FloatArray:
+    """Each harmonic's power over the mean at the nearest frequencies that are no harmonics."""
+    noise, count = np.zeros(len(power) + 1), 0  # running totals
+    for frequency in range(len(power)):
+        if frequency % cycles:
+            noise[count + 1] = noise[count] + power[frequency]
+            count += 1
+    width, ratios = min(_NEIGHBOURS, count), np.empty(period // 2)
+    for harmonic in range(1, len(ratios) + 1):
+        first = min(max(harmonic * (cycles - 1) - width // 2, 0), count - width)
+        ratios[harmonic - 1] = power[harmonic * cycles] / ((noise[first + width] - noise[first]) / width + rounding)
+    return ratios
 
 
 def harmonics(y: FloatArray, period: int, beyond: int = 1) -> Harmonics:
     """`y` has no gaps, a spread of about 1, and two cycles. Harmonics of the shorter season `beyond` are left out."""
     white = _whitened(y[-max(_SAMPLE, 4 * period) :], period)
     cycles = len(white) // period
-    power = np.abs(np.fft.rfft(white)) ** 2
-    noise = np.cumsum(np.append(0.0, np.delete(power, np.s_[::cycles])))
-    width = min(_NEIGHBOURS, len(noise) - 1)
-    first = np.clip(np.arange(1, period // 2 + 1) * (cycles - 1) - width // 2, 0, len(noise) - 1 - width)
-    rounding = 1e-12 * len(white)
-    ratios = power[cycles::cycles] / ((noise[first + width] - noise[first]) / width + rounding)
+    ratios = _over_noise(np.abs(np.fft.rfft(white)) ** 2, period, cycles, 1e-12 * len(white))
     return Harmonics(period, ratios[np.arange(1, len(ratios) + 1) * beyond % period > 0], cycles)
 
 
 def moving_average(y: FloatArray, period: int) -> FloatArray:
     """The centred mean over one cycle, continued in straight lines to the ends."""
-    sums = np.cumsum(np.append(0.0, y))
+    sums = np.concatenate([[0.0], y]).cumsum()
     means = (sums[period:] - sums[:-period]) / period
     if period % 2 == 0:
         means = (means[1:] + means[:-1]) / 2
@@ -104,9 +124,9 @@ def _without(y: FloatArray, period: int) -> FloatArray:
     return trend + _about_phase_means(y - trend, period)
 
 
-def _suspects(y: FloatArray) -> set[int]:
+def _suspects(white: FloatArray) -> set[int]:
     """The lags of the highest peaks of autocorrelation, and the periods of those of the periodogram."""
-    white, longest = _whitened(y[-_SAMPLE:], 1), min(len(y), _SAMPLE) // _SEARCH_CYCLES
+    longest = len(white) // _SEARCH_CYCLES
     products = lagged_products(white, longest + 1)
     peaks = 2 + np.flatnonzero((products[2:-1] > products[1:-2]) & (products[2:-1] >= products[3:]))
     lags = peaks[np.argsort(-products[peaks], kind="stable")[:3]]
@@ -119,16 +139,10 @@ def _suspects(y: FloatArray) -> set[int]:
     return {period for period in periods if 2 <= period <= longest}
 
 
-def _explained(y: FloatArray, period: int) -> float:
-    """What a mean for each phase gains, by the Bayesian information criterion.
-
-    A slow wave shows best about a line, and a sharp one after whitening, so both count.
-    """
-    gain = 0.0
-    for values in (_about_a_line(y[-_SAMPLE:]), _whitened(y[-_SAMPLE:], 1)):
-        rest = _about_phase_means(values, period)
-        gain += len(values) * math.log((values.var() + 1e-12) / (rest.var() + 1e-12)) - period * math.log(len(values))
-    return gain
+def _explained(values: FloatArray, period: int) -> float:
+    """What a mean for each phase gains, by the Bayesian information criterion."""
+    ratio = (variance(values) + 1e-12) / (variance(_about_phase_means(values, period)) + 1e-12)
+    return len(values) * math.log(ratio) - period * math.log(len(values))
 
 
 def _search(y: FloatArray) -> Periods:
@@ -136,8 +150,11 @@ def _search(y: FloatArray) -> Periods:
     if not y.any():
         return ()
     level = _SEARCH_LEVEL / min(len(y), _SAMPLE) * _SEARCH_CYCLES
-    suspects = sorted(_suspects(y), key=lambda period: (-_explained(y, period), period))
-    found = [period for period in suspects if harmonics(y, period).p_value() < level][:1]
+    # A slow wave shows best about a line, and a sharp one after whitening, so both count.
+    straight, white = _about_a_line(y[-_SAMPLE:]), _whitened(y[-_SAMPLE:], 1)
+    gains = {period: _explained(straight, period) + _explained(white, period) for period in _suspects(white)}
+    suspects = sorted(gains, key=lambda period: (-gains[period], period))
+    found = list(islice((period for period in suspects if harmonics(y, period).p_value() < level), 1))
     while found and len(found) < MOST_SEASONS:
         y = _without(y, found[-1])
         longer = [found[-1] * multiple for multiple in _MULTIPLES if found[-1] * multiple * _SEARCH_CYCLES <= len(y)]
@@ -155,7 +172,7 @@ def find_seasons(train: FloatArray, candidates: Iterable[int] | None = None) -> 
     if count_observed(x) < 4 * MIN_CYCLES:
         return ()
     # Logarithms show a season that grows with the level, and plain values one that small values would drown.
-    views = [bridged(snap(view)) for view in ([np.log(x), x] if np.nanmin(x) > 0 else [x])]
+    views = [bridged(snap(view)) for view in ([np.log(x), x] if np.fmin.reduce(x) > 0 else [x])]
     if candidates is None:
         return _search(views[0 if len(views) > 1 and spread_grows_with_level(x, ()) else -1])
     confirmed: list[int] = []

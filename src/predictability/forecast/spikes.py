@@ -7,13 +7,15 @@ the second value at a new level is none, nor is a peak that came last season too
 import numpy as np
 
 from predictability.forecast.seasons import Periods
-from predictability.numerics.arrays import FloatArray, IntArray, observed
+from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.kernels import kernel
+from predictability.numerics.summaries import mean
 
 _RECENT = 3  # values
 _FAR = 5.0  # usual steps; Gaussian noise goes so far beyond the recent range once in millions of values
 _MEMORY = 30  # values over which the usual step is averaged
 _FEWEST_STEPS = 8
+_SPIKE, _SHIFT = 1, 2
 _TURNING = -0.15  # mean product of the signs of successive steps: -1/3 for noise, and 0 for a random walk
 
 
@@ -51,14 +53,21 @@ def without_spikes(x: FloatArray, periods: Periods) -> FloatArray:
     return _despiked(x, np.array(periods, dtype=np.int64), _FAR)
 
 
+@kernel
+def _fates(x: FloatArray, cleaned: FloatArray) -> IntArray:
+    fates = np.zeros(len(x), dtype=np.int64)
+    for t in range(len(x) - 1):
+        jump, step = x[t] - cleaned[t], x[t + 1] - x[t]
+        if abs(jump) > 0 and not np.isnan(step):
+            came_back = abs(x[t + 1] - cleaned[t]) < abs(step) and step * jump < 0
+            fates[t] = _SPIKE if came_back else _SHIFT
+    return fates
+
+
 def spike_times(x: FloatArray, periods: Periods) -> tuple[IntArray, IntArray]:
     """The far values after which the series came back, and those at which it stayed."""
-    cleaned = without_spikes(x, periods)
-    times = np.flatnonzero(np.abs(x - cleaned)[:-1] > 0)
-    after = x[times + 1]
-    to_usual, to_spike = np.abs(after - cleaned[times]), np.abs(after - x[times])
-    came_back = (to_usual < to_spike) & ((after - x[times]) * (x[times] - cleaned[times]) < 0)
-    return times[came_back], times[~came_back & ~np.isnan(after)]
+    fates = _fates(x, without_spikes(x, periods))
+    return (fates == _SPIKE).nonzero()[0], (fates == _SHIFT).nonzero()[0]
 
 
 def jumps_revert(x: FloatArray, periods: Periods) -> bool:
@@ -66,7 +75,6 @@ def jumps_revert(x: FloatArray, periods: Periods) -> bool:
     spikes, shifts = spike_times(x, periods)
     if len(spikes) != len(shifts):
         return len(spikes) > len(shifts)
-    lag = periods[0] if periods else 1
-    steps = np.diff(x[lag:] - x[:-lag] if periods else x)
-    turns = observed(np.sign(steps[1:]) * np.sign(steps[:-1]))
-    return bool(len(turns) and turns.mean() < _TURNING)
+    y = x[periods[0] :] - x[: -periods[0]] if periods else x
+    signs = np.sign(y[1:] - y[:-1])
+    return mean(signs[1:] * signs[:-1]) < _TURNING - 1e-9

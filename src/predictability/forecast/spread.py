@@ -1,8 +1,11 @@
 """Whether a series varies in proportion to its level."""
 
+import math
+
 import numpy as np
 
 from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.summaries import mean
 
 
 def spread_grows_with_level(x: FloatArray, periods: tuple[int, ...], margin: float = 0.0) -> bool:
@@ -12,11 +15,9 @@ def spread_grows_with_level(x: FloatArray, periods: tuple[int, ...], margin: flo
     """
     lag = periods[0] if periods else 1
     logs = np.log(x)
-    plain, relative = (observed(values[lag:] - values[:-lag]) for values in (x, logs))
+    plain, relative = observed(x[lag:] - x[:-lag]), observed(logs[lag:] - logs[:-lag])
     if len(plain) < 2:
         return False
-    typical = np.exp(observed(logs[lag:] + logs[:-lag]).sum() / (2 * len(plain)))
-    as_ratios, as_differences = (
-        np.abs(steps - steps.sum() / len(steps)).sum() for steps in (typical * relative, plain)
-    )
-    return bool(as_ratios < as_differences * np.exp(-margin / len(plain)))
+    typical = math.exp(mean(logs[lag:] + logs[:-lag]) / 2)
+    as_ratios, as_differences = (mean(np.abs(steps - mean(steps))) for steps in (typical * relative, plain))
+    return as_ratios < as_differences * math.exp(-margin / len(plain))

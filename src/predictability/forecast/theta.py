@@ -9,24 +9,24 @@ import numpy as np
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.decomposition import Adjusted, adjust, profiles
 from predictability.forecast.ets import Form, Start, fit_form
-from predictability.forecast.preparation import fit_prepared
+from predictability.forecast.preparation import Preparation
 from predictability.forecast.seasons import Period, Periods
 from predictability.numerics.arrays import FloatArray
 
 
 def theta(y: FloatArray, periods: Periods) -> Fit:
-    multiplicative = bool(np.nanmin(y) > 0)
+    multiplicative = bool(np.fmin.reduce(y) > 0)
     seasons = profiles(np.log(y) if multiplicative else y, periods)
     adjusted = adjust(y, seasons, multiplicative)
-    times = np.flatnonzero(~np.isnan(y))
-    centred = times - times.mean()
+    times = (~np.isnan(y)).nonzero()[0]
+    centred = times - times.sum() / len(times)
     slope = float(centred @ adjusted[times] / (centred @ centred))
     smoothing = fit_form(adjusted, Form("A", "N", "N"), Start.of(adjusted, (), "N"), drift=slope / 2)
     return Adjusted(smoothing, seasons, multiplicative)
 
 
 def fit_theta(train: FloatArray, *, period: Period = None) -> Fit:
-    return fit_prepared(train, period, theta)
+    return Preparation(train, period).fit(theta)
 
 
 MODEL = Model(fit_theta, "the Theta method", "linear", seasonal=True)

@@ -87,5 +87,6 @@ def _golden_sequence(count: int) -> IntArray:
 
 
 def _mean(logs: FloatArray) -> FloatArray:
-    counts = np.count_nonzero(~np.isnan(logs), axis=0)
-    return np.where(counts >= _MIN_PAIRS, np.nansum(logs, axis=0) / np.maximum(counts, 1), np.nan)
+    seen = ~np.isnan(logs)
+    counts = seen.sum(axis=0)
+    return np.where(counts >= _MIN_PAIRS, logs.sum(axis=0, where=seen) / np.maximum(counts, 1), np.nan)

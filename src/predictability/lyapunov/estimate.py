@@ -17,9 +17,10 @@ from predictability.lyapunov.recurrence import amplitude_growth, crossings, long
 from predictability.lyapunov.result import Lyapunov
 from predictability.lyapunov.verdict import Verdict
 from predictability.lyapunov.window import Choice, choose_window, trial_states
-from predictability.numerics.arrays import FloatArray, as_series, count_observed, snap
+from predictability.numerics.arrays import FloatArray, as_series, count_observed
 from predictability.numerics.embedding import complete_times
 from predictability.numerics.resolution import is_constant
+from predictability.numerics.summaries import snap
 
 MIN_LENGTH = FEWEST_VALUES
 _MIN_CROSSINGS = 3

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, observed, spread_evenly
+from predictability.numerics.arrays import FloatArray, count_observed, observed, spread_evenly
 from predictability.numerics.embedding import complete_times, delay_vectors
 
 _SIDE = 3
@@ -32,6 +32,8 @@ def bridge_short_gaps(z: FloatArray) -> FloatArray:
     Each arrangement of those six values is first tried where the answer is known, and used only if it is accurate
     there. So a well-sampled flow is bridged, and a map or noise is left as it is. `z` is in standard units.
     """
+    if count_observed(z) == len(z):
+        return z
     known, missing = np.flatnonzero(~np.isnan(z)), np.flatnonzero(np.isnan(z))
     after = np.searchsorted(known, missing)
     inside = (after >= _SIDE) & (after <= len(known) - _SIDE)

@@ -4,6 +4,7 @@ Each map is a weighted ridge regression of the neighbours' offsets one step late
 silences directions that the attractor does not fill, which otherwise breed spurious exponents.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,6 +13,7 @@ from predictability.lyapunov.passages import neighbourhoods
 from predictability.lyapunov.states import States
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 from predictability.numerics.kernels import kernel, vectorised_kernel
+from predictability.numerics.summaries import mean, median
 
 NEIGHBOURS = 16
 _RIDGE = 0.01  # of the neighbourhood's total variance
@@ -31,24 +33,24 @@ class LocalMaps:
 
     @property
     def exponent(self) -> float:
-        return float(self.rates.mean()) if len(self.rates) else np.nan
+        return mean(self.rates)
 
     @property
     def error(self) -> float:
-        return float(self.step_errors.mean()) if len(self.step_errors) else np.nan
+        return mean(self.step_errors)
 
     @property
     def rms_error(self) -> float:
-        return float(np.sqrt(np.mean(self.step_errors**2))) if len(self.step_errors) else np.nan
+        return math.sqrt(mean(self.step_errors**2))
 
     @property
     def typical_error(self) -> float:
-        return float(np.median(self.step_errors)) if len(self.step_errors) else np.nan
+        return median(self.step_errors)
 
     @property
     def noise(self) -> float:
         """A robust estimate of the observation noise in a row, which errs high."""
-        return float(np.median(self.next_errors)) if len(self.next_errors) else 0.0
+        return median(self.next_errors) if len(self.next_errors) else 0.0
 
 
 def follow_tangent(states: States, steps: int, noise: float = 0.0, runs: int | None = None) -> LocalMaps:
@@ -65,7 +67,7 @@ def fit_local_maps(states: States, times: IntArray, noise: float = 0.0) -> Local
     embedding, step = states.embedding, states.embedding.step
     found = states.neighbours(times, NEIGHBOURS * 3 // 2 if states.smooth else NEIGHBOURS, noise)
     around = neighbourhoods(states.points, states.values, times, found, NEIGHBOURS, step, states.smooth)
-    follows = np.diff(times, prepend=-step - 1) == step
+    follows = times - np.concatenate([[-step - 1], times[:-1]]) == step
     measured = _regress(*around, follows, embedding.span // step + 1, _WIDENING * states.blur(noise) ** 2)
     growth, next_errors, step_errors = (row[~np.isnan(row)] for row in measured)
     return LocalMaps(growth / (step * embedding.thinning), next_errors, step_errors)

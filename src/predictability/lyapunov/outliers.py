@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, IntArray, observed, standardise
+from predictability.numerics.arrays import FloatArray, IntArray, observed
+from predictability.numerics.summaries import median, standardise
 
 _SIXTH_DIFFERENCE = np.array([-1, 6, -15, 20, -15, 6, -1]) / 20  # a value less the quintic through its neighbours
 _REACH = 3
@@ -37,7 +38,7 @@ def _off_the_curve(x: FloatArray) -> IntArray:
     """The values that alone break an otherwise smooth curve."""
     differences = np.convolve(standardise(x), _SIXTH_DIFFERENCE, "valid")
     sizes = observed(np.abs(differences))
-    if not len(sizes) or not (typical := np.median(sizes)):
+    if not len(sizes) or not (typical := median(sizes)):
         return np.empty(0, dtype=np.int64)  # without any curve between them, the spikes are the series
     far = np.flatnonzero(np.abs(differences[_REACH:-_REACH]) > max(_FAR * typical, _LEAST)) + _REACH
     around = differences[far[:, None] + np.arange(-_REACH, _REACH + 1)]

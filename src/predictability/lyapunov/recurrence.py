@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, observed, spread_evenly
+from predictability.numerics.arrays import FloatArray, gaps_as_zeros, observed, spread_evenly
 from predictability.numerics.embedding import complete_times, delay_vectors
+from predictability.numerics.summaries import mean, median
 
 _TAPS = 16  # enough for eight unrelated frequencies
 _MIN_CROSSINGS = 8
@@ -30,8 +31,8 @@ def long_range_error(z: FloatArray) -> tuple[int, float]:
         moments = np.einsum("ti,tj->ij", past[:half], past[:half]) + 1e-9 * half * np.eye(len(lags))
         weights = np.linalg.solve(moments, np.einsum("ti,t->i", past[:half], target[:half]))
         residuals = target[half:] - np.einsum("ti,i->t", past[half:], weights)
-        if spread := np.mean(np.abs(target[half:] - np.median(target[half:]))):
-            error = min(error, float(np.mean(np.abs(residuals)) / spread))
+        if spread := mean(np.abs(target[half:] - median(target[half:]))):
+            error = min(error, mean(np.abs(residuals)) / spread)
     return lag, error
 
 
@@ -55,7 +56,7 @@ def swings_evenly(z: FloatArray) -> bool:
 
 def crossings(z: FloatArray) -> int:
     """Passages from one side of the mean to the other, not counting jitter around it."""
-    sides = z[np.abs(z) > min(0.3, np.nanmax(z) / 2, -np.nanmin(z) / 2)] > 0
+    sides = z[np.abs(z) > min(0.3, np.fmax.reduce(z) / 2, -np.fmin.reduce(z) / 2)] > 0
     return int(np.count_nonzero(sides[1:] != sides[:-1]))
 
 
@@ -65,7 +66,7 @@ def _quarter_cycle(z: FloatArray) -> int:
 
 def _best_repeat(z: FloatArray) -> tuple[int, float]:
     """The lag with the least mean squared difference between observed values, and that mean."""
-    known, filled = ~np.isnan(z), np.nan_to_num(z)
+    known, filled = ~np.isnan(z), gaps_as_zeros(z)
     size = 1 << (3 * len(z) // 2).bit_length()
     mask, first, second = np.fft.rfft([known, filled, filled**2], size)
     lags = slice(len(z) // 4, len(z) // 2 + 1)

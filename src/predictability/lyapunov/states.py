@@ -9,6 +9,7 @@ from predictability.numerics.arrays import FloatArray, IntArray, spread_evenly
 from predictability.numerics.embedding import complete_times, delay_vectors
 from predictability.numerics.kernels import vectorised_kernel
 from predictability.numerics.neighbours import Library
+from predictability.numerics.summaries import mean
 
 _COMPONENTS = 10
 MAX_DIMENSION = 64
@@ -79,14 +80,13 @@ class States:
 
     @cached_property
     def _differences(self) -> tuple[float, float, float]:
-        """The summed squares of a sample of states, and of their first and second differences."""
+        """The mean squares of a sample of states, and of their first and second differences."""
         times = spread_evenly(complete_times(self.points[:, 0], [-1, 0, 1]), 500)
         if not len(times):
             return 0.0, 0.0, 0.0
-        before, now, after = (self.points[times + shift] for shift in (-1, 0, 1))
-        parts = now, after - now, after - 2 * now + before
-        spread, first, second = (float(np.sum(part**2)) for part in parts)
-        return spread, first, second
+        before, now, after = self.points.take(times + np.array([[-1], [0], [1]]), axis=0).reshape(3, -1)
+        first, second = after - now, after - 2 * now + before
+        return mean(now * now), mean(first * first), mean(second * second)
 
     @property
     def smooth(self) -> bool:
@@ -102,7 +102,7 @@ class States:
 
     @cached_property
     def _library(self) -> Library:
-        return Library(self.points[self.times], self.times)
+        return Library(self.points.take(self.times, axis=0), self.times)
 
     def blur(self, noise: float) -> float:
         """How far apart this much noise sets two copies of one state."""
@@ -111,10 +111,8 @@ class States:
     def neighbours(self, times: IntArray, k: int, noise: float = 0.0) -> IntArray:
         """The rows of the `k` nearest states, or -1, leaving out those that this much noise alone could set apart."""
         window = self.embedding.exclusion // self.embedding.thinning
-        found, _ = self._library.nearest(
-            self.points[times], k, skip_from=times - window, skip_to=times + window, beyond=self.blur(noise)
-        )
-        return found
+        queries, beyond = self.points.take(times, axis=0), self.blur(noise)
+        return self._library.nearest(queries, k, skip_from=times - window, skip_to=times + window, beyond=beyond)[0]
 
 
 def reconstruct(values: FloatArray, embedding: Embedding) -> States:

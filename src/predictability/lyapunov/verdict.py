@@ -10,8 +10,9 @@ from predictability.lyapunov.fitted_map import FittedMap
 from predictability.lyapunov.rate import Rate, rate_from_maps
 from predictability.lyapunov.states import Embedding
 from predictability.lyapunov.window import MIN_STATES
-from predictability.numerics.arrays import FloatArray, location_and_scale
+from predictability.numerics.arrays import FloatArray
 from predictability.numerics.resolution import rounding_step
+from predictability.numerics.summaries import location_and_scale
 
 # Long-range forecast errors: that of a cycle which leaves no room for chaos, and that of one with a little noise.
 EXACT, REGULAR = 1e-4, 0.25

@@ -12,6 +12,7 @@ from predictability.lyapunov.gaps import densest_stretch
 from predictability.lyapunov.jacobians import LocalMaps, follow_tangent
 from predictability.lyapunov.states import Embedding, States, reconstruct
 from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.summaries import mean, median
 
 MIN_STATES = 50
 _GROWTH = 2.0  # nats of divergence within a window
@@ -84,7 +85,7 @@ def _climb(z: FloatArray, longest: int, exclusion: int | None) -> tuple[list[_Ru
         if len(states.times) < max(MIN_STATES, len(states.values) // 10 if ladder else 0):
             break
         maps, values = _try(states, min(noises, default=0.0)), observed(states.values)
-        spread = np.mean(np.abs(values - np.median(values)))
+        spread = mean(np.abs(values - median(values)))
         if not (len(maps.rates) and spread and states.turns):
             break
         noises.append(maps.noise)

@@ -68,32 +68,10 @@ def count_observed(x: FloatArray) -> int:
     return len(x) - int(np.count_nonzero(np.isnan(x)))
 
 
-def location_and_scale(x: FloatArray) -> tuple[float, float]:
-    """Mean and standard deviation of the observed values, of which there must be one. A constant has scale 0."""
-    # Every fit calls this, and on a short series `mean` and `std` cost three times the reductions that they wrap.
-    low = np.fmin.reduce(x)
-    span = np.fmax.reduce(x) - low
-    if span == 0:
-        return float(low), 0.0
-    unit = (observed(x) - low) / span  # squares of raw values could overflow or lose a large offset's digits
-    mean = np.add.reduce(unit) / len(unit)
-    return float(low + span * mean), float(span * np.sqrt(np.add.reduce(np.square(unit - mean)) / len(unit)))
-
-
-def standardise(x: FloatArray) -> FloatArray:
-    """`x` at mean 0 and standard deviation 1, with its gaps. A constant becomes zeros."""
-    location, scale = location_and_scale(x)
-    return (x - location) / (scale or 1.0)
-
-
-def snap(x: FloatArray, reference: FloatArray | None = None) -> FloatArray:
-    """`x` in standard units of `reference` (by default itself), on a binary grid of about 2e-10.
-
-    Rounding differs with the units of a series and would decide between tied neighbours. On the grid it cannot.
-    """
-    location, scale = location_and_scale(x if reference is None else reference)
-    snapped: FloatArray = np.rint((x - location) / (scale or 1.0) * 2.0**32) / 2.0**32
-    return snapped
+def gaps_as_zeros(x: FloatArray) -> FloatArray:
+    """It may be `x` itself."""
+    gaps = np.isnan(x)
+    return np.where(gaps, 0.0, x) if np.count_nonzero(gaps) else x
 
 
 def envelope(x: FloatArray, stretches: int) -> tuple[IntArray, FloatArray, FloatArray]:

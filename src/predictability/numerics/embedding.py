@@ -1,12 +1,14 @@
 """Delay vectors, and the classical choices of their delay and dimension."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, IntArray, observed, snap, spread_evenly
+from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, count_observed, observed, spread_evenly
 from predictability.numerics.kernels import kernel
 from predictability.numerics.neighbours import Library
+from predictability.numerics.summaries import mean, quantiles, snap
 
 MAX_DIMENSION = 10
 MAX_DELAY = 100
@@ -14,25 +16,36 @@ MAX_DELAY = 100
 _SAMPLE = 20_000
 
 
-def delay_vectors(x: FloatArray, lags: Sequence[int] | IntArray, times: IntArray) -> FloatArray:
-    """One row a time t, holding `x[t - lag]` for each lag. Every t must be at least the largest lag."""
+@kernel
+def _delay_vectors(x: FloatArray, lags: IntArray, times: IntArray) -> FloatArray:
     vectors = np.empty((len(times), len(lags)))
-    for column, lag in enumerate(lags):
-        vectors[:, column] = x[times - lag]
+    for row in range(len(times)):
+        for column in range(len(lags)):
+            time = times[row] - lags[column]
+            vectors[row, column] = x[time] if 0 <= time < len(x) else np.nan
     return vectors
 
 
+def delay_vectors(x: FloatArray, lags: Sequence[int] | IntArray, times: IntArray) -> FloatArray:
+    """One row a time t, holding `x[t - lag]` for each lag; or NaN where that lies outside `x`."""
+    return _delay_vectors(np.ascontiguousarray(x), np.array(lags, dtype=np.int64), np.ascontiguousarray(times))
+
+
+def is_complete(x: FloatArray, lags: Sequence[int] | IntArray) -> BoolArray:
+    """For each time t, whether `x[t - lag]` is observed for every lag. A negative lag looks ahead."""
+    first, stop = max(*lags, 0), len(x) + min(*lags, 0)
+    complete = np.zeros(len(x), dtype=bool)
+    if first < stop:
+        complete[first:stop] = True
+        if count_observed(x) < len(x):
+            seen = ~np.isnan(x)
+            for lag in lags:
+                complete[first:stop] &= seen[first - lag : stop - lag]
+    return complete
+
+
 def complete_times(x: FloatArray, lags: Sequence[int] | IntArray) -> IntArray:
-    """The times t at which `x[t - lag]` is observed for every lag. A negative lag looks ahead."""
-    first, stop = max(max(lags), 0), len(x) + min(min(lags), 0)
-    if stop <= first:
-        return np.empty(0, dtype=np.int64)
-    gap = np.isnan(x)
-    touched = np.zeros(stop - first, dtype=bool)
-    if gap.any():
-        for lag in lags:
-            touched |= gap[first - lag : stop - lag]
-    return first + np.flatnonzero(~touched)
+    return is_complete(x, lags).nonzero()[0]
 
 
 @kernel
@@ -63,12 +76,12 @@ def mutual_information_delay(x: FloatArray) -> int:
     A map has none: its information decays straight into sampling noise, or dips only because it alternates between
     bands. So a series that is rough from one value to the next gets 1, and a minimum must be followed by a real rise.
     """
-    z = snap(x[-_SAMPLE:]) if len(observed(x[-_SAMPLE:])) else np.empty(0)
-    values, steps = observed(z), observed(np.diff(z))
-    if len(steps) < 20 or not values.any() or np.mean(steps**2) > 1:  # lag-one correlation under 0.5
+    z = snap(x[-_SAMPLE:])
+    values, steps = observed(z), observed(z[1:] - z[:-1])
+    if len(steps) < 20 or not values.any() or mean(steps**2) > 1:  # lag-one correlation under 0.5
         return 1
-    bins = int(np.clip(np.sqrt(len(values) / 10), 2, 32))
-    edges = np.quantile(values, np.arange(1, bins) / bins)
+    bins = min(max(math.isqrt(len(values) // 10), 2), 32)
+    edges = quantiles(values, np.arange(1, bins) / bins)
     symbols = np.where(np.isnan(z), bins, np.searchsorted(edges, z))
     noise = 3 * (bins - 1) / (np.sqrt(2) * len(values))  # three standard deviations under independence
     best, least = 1, np.inf
@@ -88,17 +101,17 @@ def false_neighbour_fraction(z: FloatArray, dimension: int, delay: int, probes: 
 
     `z` is in standard units. The added coordinate is the next one in time. NaN if there are too few states.
     """
-    lags = np.arange(dimension) * delay
+    lags = range(0, dimension * delay, delay)
     times = complete_times(z, [*lags, -delay])
     probed = spread_evenly(times, probes)
     found, distance = Library(delay_vectors(z, lags, times), times).nearest(
         delay_vectors(z, lags, probed), 1, skip_from=probed - delay, skip_to=probed + delay
     )
     paired = found[:, 0] >= 0
-    if paired.sum() < 10:
+    if np.count_nonzero(paired) < 10:
         return np.nan
-    near, parting = distance[paired, 0], np.abs(z[probed[paired] + delay] - z[found[paired, 0] + delay])
-    return float(np.mean((parting > 10 * near + 1e-8) | (np.hypot(near, parting) > 2)))
+    near, parting = distance[:, 0][paired], np.abs(z[probed + delay] - z[found[:, 0] + delay])[paired]
+    return np.count_nonzero((parting > 10 * near + 1e-8) | (np.hypot(near, parting) > 2)) / len(near)
 
 
 def false_neighbour_dimension(x: FloatArray, delay: int) -> int:

@@ -1,12 +1,10 @@
 """Ridge regression on Gaussian kernels, read as a sparse Gaussian process (Rasmussen and Williams 2006, chapter 8).
 
 The fit is a plane plus bumps of unit width at a few hundred centres at most. The exponent takes its slopes from it and
-the forecaster for chaos its forecasts. The *evidence* for a fit is its log marginal likelihood, up to a constant that
-depends on the number of rows alone, so it compares any fits of the same values and charges each for its flexibility.
+the forecaster for chaos its forecasts.
 """
 
-import math
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import cache
 
@@ -14,110 +12,89 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from predictability.numerics.arrays import FloatArray, IntArray
-from predictability.numerics.kernels import kernel
+from predictability.numerics.kernels import inlined_kernel, kernel, vectorised_kernel
+from predictability.numerics.ridge import RidgePath
 
 _JITTER = 1e-6  # on the kernel's diagonal, since near centres make it singular
-_ROUNDING = 1e-13  # times the rows, on the diagonal of the moments, which rounding could leave indefinite
+_FARTHEST_SQUARE = 80.0  # a bump is flat beyond this, at 4e-18; products of smaller values could be subnormal, and slow
 
 
 @cache
 def _thread_pools() -> ThreadpoolController:
-    return ThreadpoolController()
+    return ThreadpoolController().select(user_api="blas")
 
 
 def one_thread() -> AbstractContextManager[object]:
     """Inside this block BLAS keeps to one thread, as its last digits depend on how many it has."""
-    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1, user_api="blas")
+    if all(pool.num_threads == 1 for pool in _thread_pools().lib_controllers):
+        return nullcontext()
+    limit: AbstractContextManager[object] = _thread_pools().limit(limits=1)
     return limit
 
 
 @kernel
-def farthest_points(states: FloatArray, most: int, spacing: float) -> IntArray:
-    """Rows that cover the states: from the last, each time the farthest from those taken, until all are this near."""
-    squares, taken = np.full(len(states), np.inf), np.empty(most, dtype=np.int64)
-    row = len(states) - 1
+def _farthest_points(columns: FloatArray, most: int, spacing: float) -> IntArray:
+    size = columns.shape[1]
+    nearest, squares, taken = np.full(size, np.inf), np.empty(size), np.empty(most, dtype=np.int64)
+    row = size - 1
     for count in range(most):
-        taken[count] = latest = row
+        taken[count] = row
+        for i in range(size):
+            squares[i] = 0.0
+        for c in range(len(columns)):
+            latest = columns[c, row]
+            for i in range(size):
+                squares[i] += (columns[c, i] - latest) ** 2
+        for i in range(size):
+            nearest[i] = squares[i] if squares[i] < nearest[i] else nearest[i]
         widest = 0.0
-        for i in range(len(states)):
-            square = 0.0
-            for c in range(states.shape[1]):
-                square += (states[i, c] - states[latest, c]) ** 2
-            squares[i] = min(squares[i], square)
-            if squares[i] > widest:
-                widest, row = squares[i], i
+        for i in range(size):
+            if nearest[i] > widest:
+                widest, row = nearest[i], i
         if widest <= spacing**2:
             return taken[: count + 1]
     return taken
 
 
-def bumps(states: FloatArray, centres: FloatArray) -> FloatArray:
-    """exp(-|state - centre|² / 2), with a row for each state."""
-    exponents = states @ centres.T
-    exponents -= 0.5 * np.einsum("ij,ij->i", states, states)[:, None]
-    exponents -= 0.5 * np.einsum("ij,ij->i", centres, centres)
-    np.maximum(exponents, -100.0, out=exponents)  # products of smaller values are subnormal, and slow
-    heights: FloatArray = np.exp(exponents, out=exponents)
+def farthest_points(states: FloatArray, most: int, spacing: float) -> IntArray:
+    """Rows that cover the states: from the last, each time the farthest from those taken, until all are this near."""
+    return _farthest_points(np.ascontiguousarray(states.T), most, spacing)
+
+
+@inlined_kernel
+def bump(square: float) -> float:
+    """exp(-square / 2) as a 64th power of its series, which unlike `exp` compiles to work on many values at once.
+
+    It is compiled into each caller, and numba's cache does not notice that: after an edit here, delete the cache.
+    """
+    u = (square if square < _FARTHEST_SQUARE else _FARTHEST_SQUARE) * (-1 / 128)
+    tail = 1 / 120 + u * (1 / 720 + u * (1 / 5040 + u * (1 / 40320)))
+    height = 1 + u * (1 + u * (1 / 2 + u * (1 / 6 + u * (1 / 24 + u * tail))))
+    height *= height
+    height *= height
+    height *= height
+    height *= height
+    height *= height
+    return height * height
+
+
+@vectorised_kernel
+def _bumps(states: FloatArray, columns: FloatArray) -> FloatArray:
+    heights = np.zeros((len(states), columns.shape[1]))
+    for i in range(len(states)):
+        for c in range(len(columns)):
+            coordinate = states[i, c]
+            for m in range(columns.shape[1]):
+                heights[i, m] += (columns[c, m] - coordinate) ** 2
+    every = heights.ravel()
+    for place in range(len(every)):
+        every[place] = bump(every[place])
     return heights
 
 
-class RidgePath:
-    """A regression with a free intercept, at each of several ridges.
-
-    The weights have the prior precision `ridge * penalty`, relative to the noise. All that is needed comes from one
-    Cholesky factor of the moments, to which the target is joined as the last column.
-    """
-
-    def __init__(self, design: FloatArray, target: FloatArray, penalty: FloatArray, ridges: FloatArray) -> None:
-        rows, size = design.shape
-        self.ridges = ridges
-        self._table = np.column_stack([design, target])
-        self._means = self._table.sum(axis=0) / rows
-        self._table -= self._means
-        moments = self._table.T @ self._table
-        moments.flat[:: size + 2] += _ROUNDING * rows
-        padded = np.zeros_like(moments)
-        padded[:size, :size] = penalty
-        self._factors = np.linalg.cholesky(moments + ridges[:, None, None] * padded)
-        self._prior = np.sqrt(ridges)[:, None] * np.linalg.cholesky(penalty).diagonal()
-
-    def evidence(self) -> FloatArray:
-        """Entry [r, k] is the evidence at ridge r for the first k columns alone, from none to all."""
-        misfit = np.cumsum(self._factors[:, -1, ::-1] ** 2, axis=1)[:, ::-1]
-        evidence: FloatArray = -(len(self._table) - 1) / 2 * np.log(misfit)
-        pivots = np.diagonal(self._factors, axis1=1, axis2=2)[:, :-1]
-        evidence[:, 1:] -= np.cumsum(np.log(pivots / self._prior), axis=1)
-        return evidence
-
-    def noise(self, ridge: int) -> float:
-        """The standard deviation of what the fit cannot explain, at the ridge with this index."""
-        return float(self._factors[ridge, -1, -1]) / math.sqrt(len(self._table) - 1)
-
-    def weights(self, ridge: int) -> FloatArray:
-        factor = self._factors[ridge]
-        return np.asarray(np.linalg.solve(factor[:-1, :-1].T, factor[-1, :-1]), dtype=np.float64)
-
-    def intercept(self, weights: FloatArray) -> float:
-        return float(self._means[-1] - self._means[:-1] @ weights)
-
-    def deviations(self, ridge: int, normals: FloatArray) -> FloatArray:
-        """Turn rows of standard normal values into draws of the weights' errors from their posterior."""
-        return self.noise(ridge) * np.linalg.solve(self._factors[ridge, :-1, :-1].T, normals.T).T
-
-    def residuals(self, ridge: int) -> FloatArray:
-        return self._table[:, -1] - self._table[:, :-1] @ self.weights(ridge)
-
-    def leverages(self, ridge: int) -> FloatArray:
-        whitened = self._table[:, :-1] @ np.linalg.inv(self._factors[ridge, :-1, :-1]).T
-        return np.asarray(np.einsum("ij,ij->i", whitened, whitened) + 1 / len(whitened))
-
-    def held_out_errors(self, ridge: int) -> FloatArray:
-        """The error at each row of a fit to all the others."""
-        return self.residuals(ridge) / np.maximum(1 - self.leverages(ridge), 1e-9)
-
-
-def fit_linear(design: FloatArray, target: FloatArray, ridges: FloatArray) -> RidgePath:
-    return RidgePath(design, target, np.eye(design.shape[1]), ridges)
+def bumps(states: FloatArray, centres: FloatArray) -> FloatArray:
+    """exp(-|state - centre|² / 2), with a row for each state."""
+    return _bumps(np.ascontiguousarray(states), np.ascontiguousarray(centres.T))
 
 
 @dataclass(frozen=True)
@@ -129,29 +106,29 @@ class KernelBasis:
     @classmethod
     def covering(cls, states: FloatArray, most: int, spacing: float) -> "KernelBasis":
         """States are in widths of the kernel, and so is the spacing below which no more centres are needed."""
-        return cls(states[farthest_points(np.ascontiguousarray(states), most, spacing)])
+        return cls(states[farthest_points(states, most, spacing)])
 
     @classmethod
     def through(
         cls, states: FloatArray, target: FloatArray, most: int, ridge: float
     ) -> tuple["KernelBasis", FloatArray]:
         """A basis on up to `most` states, and the weights that pass through their targets, up to the ridge."""
-        from scipy.linalg import cho_factor, cho_solve  # numpy cannot solve with a factor; few callers need this
+        from scipy.linalg.lapack import dposv  # numpy has no solver for positive definite matrices; few callers need it
 
-        rows = farthest_points(np.ascontiguousarray(states), most, 1e-3)
-        heights = bumps(states[rows], states[rows])
+        rows = farthest_points(states, most, 1e-3)
+        centres = states[rows]
+        heights = bumps(centres, centres)
         heights.flat[:: len(rows) + 1] += ridge
-        factor = cho_factor(heights.T, overwrite_a=True, check_finite=False)
-        return cls(states[rows]), cho_solve(factor, target[rows], check_finite=False)
-
-    def design(self, states: FloatArray, plane: FloatArray) -> FloatArray:
-        return np.column_stack([plane, bumps(states, self.centres)])
+        _, weights, failed = dposv(heights.T, target[rows], lower=True, overwrite_a=True)
+        if failed:
+            raise np.linalg.LinAlgError("the kernel's matrix is singular to rounding")
+        return cls(centres), weights
 
     def fit(self, states: FloatArray, plane: FloatArray, target: FloatArray, ridges: FloatArray) -> RidgePath:
         flat, count = plane.shape[1], len(self.centres)
         penalty = np.eye(flat + count)
-        penalty[flat:, flat:] = bumps(self.centres, self.centres) + _JITTER * np.eye(count)
-        return RidgePath(self.design(states, plane), target, penalty, ridges)
+        penalty[flat:, flat:] = _JITTER * penalty[flat:, flat:] + bumps(self.centres, self.centres)
+        return RidgePath([plane, bumps(states, self.centres)], target, penalty, ridges)
 
     def slopes(self, states: FloatArray, weights: FloatArray) -> FloatArray:
         """Entry [k, i, c] is the slope of the bumps along coordinate c at state i, under row k of the weights."""

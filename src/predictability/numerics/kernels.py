@@ -50,6 +50,9 @@ def _interrupt_held() -> Iterator[None]:
             signal.raise_signal(signal.SIGINT)
 
 
+_dispatch = CPUDispatcher.__call__  # looked up once, as an assessment makes over a thousand calls
+
+
 class _Interruptible(CPUDispatcher):  # type: ignore[misc]
     """A kernel that Ctrl-C ends with `KeyboardInterrupt`, as it ends any other function.
 
@@ -58,12 +61,12 @@ class _Interruptible(CPUDispatcher):  # type: ignore[misc]
 
     _has_run = False
 
-    def __call__(self, *arguments: Any, **keywords: Any) -> Any:
+    def __call__(self, *arguments: Any) -> Any:
         try:
             if self._has_run:
-                return super().__call__(*arguments, **keywords)
+                return _dispatch(self, *arguments)
             with _interrupt_held():
-                result = super().__call__(*arguments, **keywords)
+                result = _dispatch(self, *arguments)
             self._has_run = True
             return result
         except SystemError as error:

@@ -10,13 +10,14 @@ from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.kernels import inlined_kernel, kernel
 
 _LEAF_SIZE = 24
+_NEVER = 1 << 62  # later than any time
 
 
 class Library:
     """Points without gaps, one a row, and the distinct time of each."""
 
     def __init__(self, points: FloatArray, times: IntArray) -> None:
-        self._tree = _build(np.require(points, np.float64, ["C", "W"]), np.require(times, np.int64, ["C", "W"]))
+        self._tree = _build(np.ascontiguousarray(points, np.float64), np.ascontiguousarray(times, np.int64))
 
     def nearest(
         self,
@@ -33,7 +34,7 @@ class Library:
         ones), and points no farther than `beyond`. Of equally near points the latest comes first. Where fewer than
         `k` points are left, the time is -1 and the distance infinite.
         """
-        last = np.full(len(queries), np.iinfo(np.int64).max) if skip_to is None else skip_to
+        last = np.full(len(queries), _NEVER) if skip_to is None else skip_to
         return _search(
             *self._tree,
             np.array(queries, dtype=np.float64, order="C"),
@@ -93,7 +94,7 @@ def _build(points: FloatArray, times: IntArray) -> tuple[FloatArray, IntArray, F
         spans[2 * node + 1, 0], spans[2 * node + 1, 1] = middle, stop
     columns, ordered = np.empty((dimension, count)), np.empty(count, dtype=np.int64)
     for node in range(2 * leaves - 1, 0, -1):
-        spans[node, 2], spans[node, 3] = 1 << 62, -1
+        spans[node, 2], spans[node, 3] = _NEVER, -1
         for c in range(dimension):
             boxes[node, 0, c], boxes[node, 1, c] = np.inf, -np.inf
         for i in range(spans[node, 0], spans[node, 1] if node >= leaves else 0):
@@ -130,6 +131,11 @@ def _inside_ball(boxes: FloatArray, node: int, queries: FloatArray, q: int, squa
 
 
 @kernel
+def _precedes(square: float, time: int, other_square: float, other_time: int) -> bool:
+    return square < other_square or (square == other_square and time > other_time)
+
+
+@kernel
 def _search(
     columns: FloatArray,
     times: IntArray,
@@ -144,7 +150,10 @@ def _search(
     leaves = len(spans) // 2
     found = np.full((len(queries), k), -1, dtype=np.int64)
     distances = np.full((len(queries), k), np.inf)
-    best, best_times, one = np.empty(k), np.empty(k, dtype=np.int64), np.uint64(1)
+    # The nearest so far come first. In a long list each insertion would move many, so a leaf's finds are first sorted
+    # in a short list at `side`, and then merged in.
+    side, one = np.uint64(k + _LEAF_SIZE if k > _LEAF_SIZE else 0), np.uint64(1)
+    best, best_times = np.empty(k + 2 * _LEAF_SIZE), np.empty(k + 2 * _LEAF_SIZE, dtype=np.int64)
     stack, stack_gaps = np.empty(128, dtype=np.int64), np.empty(128)
     leaf_squares = np.empty(_LEAF_SIZE + 1)
     for q in range(len(queries)):
@@ -176,6 +185,7 @@ def _search(
                 value = queries[q, c]
                 for i in range(size):  # unsigned indices spare the wrap-around check, so this vectorises
                     leaf_squares[i] += (columns[c, start + i] - value) ** 2
+            count = 0 if side else filled
             for i in range(size):
                 square = leaf_squares[i]
                 if square > worst or square <= squared_floor:
@@ -183,16 +193,27 @@ def _search(
                 time = times[start + i]
                 if first <= time <= last or (square == worst and time < worst_time):
                     continue
-                slot = np.uint64(min(filled, k - 1))
-                while slot and (
-                    square < best[slot - one] or (square == best[slot - one] and time > best_times[slot - one])
-                ):
+                slot = side + np.uint64(min(count, k - 1))
+                while slot > side and _precedes(square, time, best[slot - one], best_times[slot - one]):
                     best[slot], best_times[slot] = best[slot - one], best_times[slot - one]
                     slot -= one
                 best[slot], best_times[slot] = square, time
-                filled += 1
-                if filled >= k:
+                count += 1
+                if count >= k:
                     worst, worst_time = best[k - 1], best_times[k - 1]
+            if not side:
+                filled = count
+                continue
+            old, new, filled = np.uint64(filled), np.uint64(count), min(filled + count, k)
+            while new:
+                square, time = best[side + new - one], best_times[side + new - one]
+                while old and _precedes(square, time, best[old - one], best_times[old - one]):
+                    old -= one
+                    best[old + new], best_times[old + new] = best[old], best_times[old]
+                new -= one
+                best[old + new], best_times[old + new] = square, time
+            if filled == k:
+                worst, worst_time = best[k - 1], best_times[k - 1]
         for rank in range(min(filled, k)):
             found[q, rank], distances[q, rank] = best_times[rank], np.sqrt(best[rank])
     return found, distances

@@ -5,7 +5,8 @@ from statistics import NormalDist
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, snap
+from predictability.numerics.arrays import FloatArray
+from predictability.numerics.summaries import snap
 
 
 @lru_cache(maxsize=8)

@@ -4,10 +4,11 @@ The code is compiled by running it, so it lies above this module and is imported
 here is compiled on first use, as are the generators of the study.
 """
 
+import gc
 import hashlib
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from importlib import import_module
 from pathlib import Path
@@ -68,6 +69,18 @@ def _cache_key() -> str:
     return hashlib.sha256(repr((sources, sys.version, numba.__version__, processor)).encode()).hexdigest()[:16]
 
 
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """The compiler makes millions of objects, and would spend a tenth of its time in searches for dead ones."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _compile(part: str, seconds: float) -> None:
     """Unless it is compiled, or another process is still at it after so many seconds."""
     stamp = _stamp(part)
@@ -75,7 +88,8 @@ def _compile(part: str, seconds: float) -> None:
         return
     try:
         if not stamp.exists():
-            _parts()[part]()
+            with _without_garbage_collection():
+                _parts()[part]()
             stamp.touch()
     finally:
         lock.release()

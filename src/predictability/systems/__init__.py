@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from predictability.errors import PredictabilityError
-from predictability.numerics.arrays import MAX_LENGTH, FloatArray, location_and_scale, whole_number
+from predictability.numerics.arrays import MAX_LENGTH, FloatArray, whole_number
+from predictability.numerics.summaries import location_and_scale
 from predictability.systems.contract import MEAN_ABSOLUTE_NORMAL, Realisation, System
 from predictability.systems.dynamics import Dynamics
 from predictability.systems.equations import DYNAMICS

@@ -8,7 +8,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, location_and_scale
+from predictability.numerics.arrays import FloatArray
+from predictability.numerics.summaries import location_and_scale
 
 MEAN_ABSOLUTE_NORMAL = math.sqrt(2 / math.pi)
 _LITTLE_NOISE = 0.02  # standard deviations; with more, whether to call a chaotic series chaotic is a matter of taste

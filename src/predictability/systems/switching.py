@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from predictability.numerics.arrays import IntArray, standardise, whole_number
+from predictability.numerics.arrays import IntArray, whole_number
+from predictability.numerics.summaries import standardise
 from predictability.systems.contract import Realisation, System
 
 

@@ -1,7 +1,7 @@
 """Which kind of structure a series has. The classes are defined in docs/structure.md."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,6 +13,9 @@ from predictability.backtesting import MASE_RESOLUTION
 from predictability.lyapunov import Lyapunov
 from predictability.numerics.arrays import FloatArray, observed
 from predictability.numerics.resolution import is_constant
+from predictability.numerics.summaries import location_and_scale, mean
+
+Residuals = Callable[[Collection[str]], Mapping[str, FloatArray]]  # of those of the named models that were run
 
 LINEAR_MODELS = ("naive", "random_walk", "ar", "ma", "arima")
 # Counted in pairs of adjacent observed values.
@@ -33,22 +36,23 @@ class Structure:
     nonlinearity_p_value: float = math.nan
 
 
-def _beats_linear_models(errors: Mapping[str, FloatArray], step: float, standard_errors: float) -> bool:
+def _beats_linear_models(residuals: Residuals, step: float, standard_errors: float) -> bool:
     """In absolute error, and in squared error too, which skew cannot fake."""
+    errors = residuals((*LINEAR_MODELS, "local_linear"))
     linear = [errors[name] for name in LINEAR_MODELS if name in errors]
     if not linear or "local_linear" not in errors:
         return False
-    local, rival = errors["local_linear"] / step, min(linear, key=lambda error: np.abs(error).mean()) / step
-    gain = np.abs(rival) - np.abs(local)
-    chance = standard_errors * gain.std() / math.sqrt(len(gain))
-    needed = max(_LEAST_GAIN * np.abs(rival).mean(), chance, MASE_RESOLUTION)
-    return bool(gain.mean() > needed and np.mean(local**2) < min(np.mean((error / step) ** 2) for error in linear))
+    local, rival = errors["local_linear"] / step, min(linear, key=lambda error: mean(np.abs(error))) / step
+    gain, spread = location_and_scale(np.abs(rival) - np.abs(local))
+    chance = standard_errors * spread / math.sqrt(len(local))
+    needed = max(_LEAST_GAIN * mean(np.abs(rival)), chance, MASE_RESOLUTION)
+    return gain > needed and mean(local**2) < min(mean((error / step) ** 2) for error in linear)
 
 
-def _aperiodic_class(x: FloatArray, errors: Mapping[str, FloatArray], has_map: bool, p_value: float) -> str:
+def _aperiodic_class(x: FloatArray, residuals: Residuals, has_map: bool, p_value: float) -> str:
     change = np.diff(x)
     steps, significant = observed(change), p_value <= _SIGNIFICANT
-    if has_map or _beats_linear_models(errors, float(np.abs(steps).mean()), _SUGGESTIVE if significant else _CLEAR):
+    if has_map or _beats_linear_models(residuals, mean(np.abs(steps)), _SUGGESTIVE if significant else _CLEAR):
         return "nonlinear"
     if is_uncorrelated(x):
         return "noise" if len(steps) >= MIN_PAIRS_FOR_ABSENCE else "undecided"
@@ -58,9 +62,7 @@ def _aperiodic_class(x: FloatArray, errors: Mapping[str, FloatArray], has_map: b
     return "linear" if len(steps) >= MIN_PAIRS_FOR_LINEAR and p_value > doubt else "undecided"
 
 
-def classify(
-    x: FloatArray, errors: Mapping[str, FloatArray], lyapunov: Lyapunov | None, seasons: Sequence[int] = ()
-) -> Structure:
+def classify(x: FloatArray, residuals: Residuals, lyapunov: Lyapunov | None, seasons: Sequence[int] = ()) -> Structure:
     """The class of `x`, given the models' errors within the training part and the seasons that they used."""
     if is_constant(x):
         return Structure("constant")
@@ -77,4 +79,4 @@ def classify(
     if period:
         return Structure("periodic", period, p_value)
     has_map = bool(lyapunov and lyapunov.fitted_map)
-    return Structure(_aperiodic_class(x, errors, has_map, p_value), nonlinearity_p_value=p_value)
+    return Structure(_aperiodic_class(x, residuals, has_map, p_value), nonlinearity_p_value=p_value)

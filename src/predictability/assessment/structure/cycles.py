@@ -11,7 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.forecast.autoregression import fit_ar
-from predictability.numerics.arrays import FloatArray, observed, standardise
+from predictability.numerics.arrays import FloatArray, gaps_as_zeros, observed
+from predictability.numerics.summaries import mean, median, standardise, variance
 
 _SAMPLE = 100_000
 _MAX_LINES = 24
@@ -66,13 +67,13 @@ def _fit_line(residual: FloatArray, taper: FloatArray, frequency: float) -> tupl
         if refining:
             slope = 2 * np.pi * t * (b * basis[0] - a * basis[1])
             step = (taper * slope) @ (residual - wave) / ((taper * slope) @ slope + 1e-12)
-            frequency = min(frequency + float(np.clip(step, -0.25 / len(t), 0.25 / len(t))), 0.5)
+            frequency = min(frequency + min(max(float(step), -0.25 / len(t)), 0.25 / len(t)), 0.5)
     return frequency, wave
 
 
 def _keeps_phase(z: FloatArray, frequency: float) -> bool:
     """Whether the phase at `frequency`, in up to eight stretches, stays put or moves no more than noise moves it."""
-    parts = int(np.clip(len(z) * frequency / 3, 1, 8))
+    parts = min(max(int(len(z) * frequency / 3), 1), 8)
     length = len(z) // parts
     t = np.arange(parts * length).reshape(parts, length)
     stretches = (z[t] - z[t].mean(axis=1, keepdims=True)) * np.hanning(length + 2)[1:-1]
@@ -87,7 +88,7 @@ def _lines(z: FloatArray, seen: FloatArray) -> tuple[list[float], FloatArray]:
     """The frequencies of the lines, strongest first, and what they leave."""
     taper, rest = np.hanning(len(z) + 2)[1:-1] * seen, z.copy()
     frequencies: list[float] = []
-    while len(frequencies) < min(_MAX_LINES, len(z) // 12) and rest.var() > 1e-3 * _EXACT * z.var():
+    while len(frequencies) < min(_MAX_LINES, len(z) // 12) and variance(rest) > 1e-3 * _EXACT * variance(z):
         if (frequency := _next_line(rest * taper)) is None:
             break
         frequency, wave = _fit_line(rest, taper, frequency)
@@ -118,7 +119,7 @@ def _seasonal_account(
     for period in sorted(period for period in periods if 2 <= period <= n // _MIN_CYCLES):
         phase = np.arange(n) % period
         profile = np.bincount(phase, z) / np.maximum(np.bincount(phase, seen), 1)
-        noise = float(np.mean(seen * (z - profile[phase]) ** 2)) + 1e-20
+        noise = mean(seen * (z - profile[phase]) ** 2) + 1e-20
         criterion = n * math.log(noise) + period * math.log(n)
         if best is None or criterion < best[0]:
             best = criterion, profile, noise
@@ -138,15 +139,18 @@ def _strongest_frequency(wave: FloatArray) -> float:
 
 def _detrended(x: FloatArray) -> FloatArray:
     """In standard units, less a parabola."""
-    z, seen, t = standardise(x), ~np.isnan(x), np.linspace(-1, 1, len(x))
-    return np.asarray(z - np.polyval(np.polyfit(t[seen], z[seen], 2), t))
+    z, seen = standardise(x), ~np.isnan(x)
+    t = np.arange(len(x)) - seen.nonzero()[0].mean()
+    powers = np.array([np.ones(len(t)), t / len(t), (t / len(t)) ** 2])
+    known = powers * seen
+    return np.asarray(z - np.linalg.solve(known @ powers.T, known @ gaps_as_zeros(z)) @ powers)
 
 
 def _without_outliers(x: FloatArray) -> FloatArray:
     """With gaps for values far from the rest, unless they come often enough to be the peaks of a cycle."""
     rest = _detrended(x)
-    deviations = np.abs(rest - np.nanmedian(rest))
-    far = deviations > _FAR * 1.48 * np.nanmedian(deviations) + 1e-9
+    deviations = np.abs(rest - median(rest))
+    far = deviations > _FAR * 1.48 * median(deviations) + 1e-9
     if not far.any():
         return x
     if far.sum() >= _MIN_CYCLES:
@@ -182,8 +186,8 @@ def find_period(x: FloatArray, seasons: Sequence[int] = ()) -> float | None:
         return None
     x = _without_outliers(np.log(x) if _swings_grow_with_level(x) else x)
     detrended, seen = _detrended(x), 1.0 * ~np.isnan(x)
-    z = np.nan_to_num(detrended)
-    if z.var() < 1e-20:
+    z = gaps_as_zeros(detrended)
+    if variance(z) < 1e-20:
         return None
     frequencies, rest = _lines(z, seen)
     accounts = [_Account(rest, 5 * len(frequencies), _fundamental(frequencies, len(z)))] if frequencies else []
@@ -199,9 +203,9 @@ def find_period(x: FloatArray, seasons: Sequence[int] = ()) -> float | None:
 
     criteria = [criterion(account) for account in accounts]
     best = accounts[int(np.argmin(criteria))]
-    dominant = seasonal and seasons and np.diff(seasonal.rest).var() < (1 - _DOMINANT) * np.diff(z).var()
-    if not dominant and best.rest.var() > _EXACT * z.var() and min(criteria) >= fit_ar(detrended).bic:
+    dominant = seasonal and seasons and variance(np.diff(seasonal.rest)) < (1 - _DOMINANT) * variance(np.diff(z))
+    if not dominant and variance(best.rest) > _EXACT * variance(z) and min(criteria) >= fit_ar(detrended).bic:
         return None
-    if seasonal and seasonal.rest.var() < 1.05 * best.rest.var():
+    if seasonal and variance(seasonal.rest) < 1.05 * variance(best.rest):
         return seasonal.period  # a whole period is exact, where a line's is an estimate
     return _as_season(best.period, seasons)

@@ -5,9 +5,10 @@ from statistics import NormalDist
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, observed, standardise
+from predictability.numerics.arrays import FloatArray, gaps_as_zeros, observed
 from predictability.numerics.autocovariance import lagged_products
 from predictability.numerics.ranks import ranks
+from predictability.numerics.summaries import standardise
 
 _LEVEL = 0.005  # for the values, and again for their ranks
 _MAX_LAG = 400
@@ -25,7 +26,7 @@ def _passes(x: FloatArray) -> bool:
     Each autocovariance is divided by the larger of its usual standard error and the one that allows for changing
     variance (Diebold 1986). The second alone is too small for sparse counts.
     """
-    z, seen = np.nan_to_num(standardise(x)), ~np.isnan(x)
+    z, seen = gaps_as_zeros(standardise(x)), ~np.isnan(x)
     longest = min(int(seen.sum()) // 4, _MAX_LAG)
     if not z.any() or not longest:
         return True

@@ -16,7 +16,8 @@ from predictability.forecast.seasonal_arima import STRONG_SEASON
 from predictability.forecast.seasonal_arima.likelihood import MAX_ORDER
 from predictability.forecast.seasonal_arima.search import Estimate, Orders, plain_differences, walk
 from predictability.forecast.seasons import MIN_CYCLES, Periods
-from predictability.numerics.arrays import FloatArray, count_observed, location_and_scale, standardise
+from predictability.numerics.arrays import FloatArray, count_observed
+from predictability.numerics.summaries import location_and_scale, standardise
 
 LONGEST_PERIOD = 400  # steps; the filter's work grows with it
 _SEARCHED_SEASONAL = 2  # the highest seasonal order that the search tries, as in R

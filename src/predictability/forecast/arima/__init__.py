@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from numpy.typing import ArrayLike
 
 from predictability.errors import PredictabilityError
-from predictability.forecast.arima.given_order import check_order, fit_order
+from predictability.forecast.arima.given_order import check_order, fit_order, refit_arima
 from predictability.forecast.arima.model import Arima, Candidate, Order
 from predictability.forecast.arima.search import auto_arima
 from predictability.forecast.contract import Model
@@ -26,4 +26,4 @@ def fit_arima(train: ArrayLike, *, order: Sequence[int] | None = None, constant:
     return auto_arima(train)
 
 
-MODEL = Model(fit_arima, "ARIMA without seasons", "linear")
+MODEL = Model(fit_arima, "ARIMA without seasons", "linear", refit=refit_arima)

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, observed, standardise
+from predictability.numerics.arrays import FloatArray, observed
+from predictability.numerics.summaries import standardise
 
 KPSS_CRITICAL = 0.463  # of level stationarity, at 5%
 MAX_DIFFERENCES = 2
@@ -17,7 +18,7 @@ def kpss_lag(length: int) -> int:
 def kpss_statistic(values: FloatArray) -> float:
     """The level KPSS statistic with Bartlett weights, of values that have no gaps and are not all equal."""
     centred, width = standardise(values), kpss_lag(len(values)) + 1
-    sums = np.cumsum(centred)
+    sums = centred.cumsum()
     # Bartlett's long-run variance is the mean square of moving sums, which costs the same at any lag.
     padded = np.concatenate([np.zeros(width), sums, np.full(width - 1, sums[-1])])
     moving = padded[width:] - padded[:-width]
@@ -33,16 +34,16 @@ def from_first_run(x: FloatArray, d: int) -> FloatArray:
 
 def divided_differences(x: FloatArray, d: int) -> FloatArray:
     """The differences of order `d` of the observed values, per step of time, so that gaps do not inflate them."""
-    times = np.flatnonzero(~np.isnan(x))
+    times = (~np.isnan(x)).nonzero()[0]
     values = x[times]
     for order in range(1, d + 1):
-        values = np.diff(values) / ((times[order:] - times[:-order]) / order)
+        values = (values[1:] - values[:-1]) / ((times[order:] - times[:-order]) / order)
     return values
 
 
 def is_polynomial(x: FloatArray, degree: int) -> bool:
     """Whether `x` is constant after `degree` differences, up to the rounding of its values."""
-    rounding = 4 * degree * np.spacing(np.nanmax(np.abs(x))) * 2**degree
+    rounding = 4 * degree * np.spacing(np.fmax.reduce(np.abs(x))) * 2**degree
     return bool(np.ptp(divided_differences(x, degree)) <= rounding)
 
 

@@ -337,7 +337,7 @@ def _score(problem: Problem, point: FloatArray, ceiling: float, work: FloatArray
     return 0.5 * math.log(squares / (count + skipped))
 
 
-@kernel
+@inlined_kernel
 def _gradient(problem: Problem, point: FloatArray, work: FloatArray, slope: FloatArray) -> None:
     """Central differences of the exact likelihood. A sum of squares has already written its gradient."""
     for i in range(len(point) if problem.exact else 0):

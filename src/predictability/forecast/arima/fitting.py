@@ -12,7 +12,8 @@ from predictability.forecast.arima.differencing import divided_differences, from
 from predictability.forecast.arima.estimation import kalman_filter, minimise
 from predictability.forecast.arima.model import Arima, aicc
 from predictability.forecast.arima.polynomials import from_partials, make_invertible, to_partials
-from predictability.numerics.arrays import FloatArray, location_and_scale, snap
+from predictability.numerics.arrays import FloatArray
+from predictability.numerics.summaries import location_and_scale, snap
 
 TOLERANCE = 1e-9  # a step that gains less log likelihood than this per value ends the search
 

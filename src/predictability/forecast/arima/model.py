@@ -80,6 +80,8 @@ class Arima(Fit):
         out = np.full((2 + states, len(usable)), np.nan)
         if len(usable) > d:
             kalman_filter(usable, to_partials(self.ar), d, self.ma, self.constant or 0.0, out)
+        if len(usable) == len(x):
+            return out
         return np.concatenate([np.full((len(out), len(x) - len(usable)), np.nan), out], axis=1)
 
     def _ahead(self, steps: int) -> FloatArray:
@@ -90,7 +92,7 @@ class Arima(Fit):
         p, d, q = self.order
         size = max(p + d, q + 1) if horizon > 1 else 1
         filtered = self._filter(np.append(x, np.nan), size)[:, origins]
-        forecasts = np.tile(filtered[0], (horizon, 1))
+        forecasts = filtered[:1].repeat(horizon, axis=0)
         if horizon == 1:
             return forecasts
         # The filter's state holds departures from a line, which the forecasts continue.

@@ -12,10 +12,11 @@ from predictability.errors import FitFailed, PredictabilityError
 from predictability.forecast.arima.model import aicc
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.decomposition import adjust, profiles
-from predictability.forecast.ets.recursion import ALPHA, BETA, GAMMA, PHI, TREND, Problem, estimate, smooth
-from predictability.forecast.preparation import fit_prepared
+from predictability.forecast.ets.recursion import BETA, TREND, Problem, estimate, smooth
+from predictability.forecast.preparation import Preparation, refit_prepared
 from predictability.forecast.seasons import Period, Periods
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed
+from predictability.numerics.summaries import mean
 
 _EDGE = 1e-4  # smoothing parameters stay this far inside 0 and 1
 _DAMPING = (0.8, 0.98)
@@ -50,7 +51,7 @@ class Start:
             np.array([len(one.effects) for one in found], dtype=np.int64),
             np.exp(seasons) if multiplicative else seasons,
             sum(one.n_parameters for one in found),
-            float(first[:3].mean()),
+            mean(first[:3]),
             float(time @ first / (time @ time or 1.0)),
         )
 
@@ -72,13 +73,14 @@ class Ets(Fit):
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         forecasts = np.empty((horizon, len(origins)))
-        problem = _problem(x, self.form, self.start)._replace(origins=origins, forecasts=forecasts)
-        smooth(tuple(problem), self.point, np.empty(len(x)))  # type: ignore[arg-type]
+        smooth(_problem(x, self.form, self.start, origins, forecasts), self.point, np.empty(len(x)))
         return forecasts
 
 
-def _problem(y: FloatArray, form: Form, start: Start) -> Problem:
-    return Problem(y, start.periods, start.seasons, form.error == "M", form.season == "M", NO_ORIGINS, NO_FORECASTS)
+def _problem(
+    y: FloatArray, form: Form, start: Start, origins: IntArray = NO_ORIGINS, forecasts: FloatArray = NO_FORECASTS
+) -> Problem:
+    return y, start.periods, start.seasons, form.error == "M", form.season == "M", origins, forecasts
 
 
 def _parameters(form: Form, start: Start) -> float:
@@ -87,16 +89,15 @@ def _parameters(form: Form, start: Start) -> float:
 
 def fit_form(y: FloatArray, form: Form, start: Start, drift: float | None = None) -> Ets:
     """Maximum likelihood from the first seasons of `start`. With `drift`, that is the trend throughout."""
-    point = np.array([0.3, 0.1, 0.95, start.level - start.trend, start.trend, *[0.1] * len(start.periods)])
-    bounds = np.empty((2, len(point)))
-    bounds[0], bounds[1] = -np.inf, np.inf
-    for place in (ALPHA, BETA, *range(GAMMA, len(point))):
-        bounds[:, place] = _EDGE, 1 - _EDGE
-    bounds[:, PHI] = _DAMPING if form.trend == "Ad" else 1.0
+    free, smoothing = (-math.inf, math.inf), (_EDGE, 1 - _EDGE)
+    ranges = [smoothing, smoothing, _DAMPING if form.trend == "Ad" else (1.0, 1.0), free, free]
+    ranges += [smoothing] * len(start.periods)
     if form.trend == "N":
-        bounds[:, BETA], bounds[:, TREND] = 0.0, drift or 0.0
-    point = np.minimum(np.maximum(point, bounds[0]), bounds[1])
-    squares = estimate(tuple(_problem(y, form, start)), point, bounds)  # type: ignore[arg-type]
+        ranges[BETA], ranges[TREND] = (0.0, 0.0), (drift or 0.0, drift or 0.0)
+    bounds = np.array(list(zip(*ranges, strict=True)))
+    guess = [0.3, 0.1, 0.95, start.level - start.trend, start.trend, *[0.1] * len(start.periods)]
+    point = np.minimum(np.maximum(guess, bounds[0]), bounds[1])
+    squares = estimate(_problem(y, form, start), point, bounds)
     count = count_observed(y)
     loglik = -count / 2 * math.log(squares / count + 1e-20) if squares < math.inf else -math.inf
     return Ets(form, start, point, aicc(loglik, _parameters(form, start) + 1, count))
@@ -105,7 +106,7 @@ def fit_form(y: FloatArray, form: Form, start: Start, drift: float | None = None
 def forms(y: FloatArray, periods: Periods) -> list[Form]:
     """Simplest first. A multiplicative season with additive errors is left out, as its variance is infinite."""
     kinds = [("A", "N"), ("A", "A"), ("M", "N"), ("M", "A"), ("M", "M")]
-    positive = np.nanmin(y) > 0
+    positive = np.fmin.reduce(y) > 0
     return [
         Form(error, trend, season)
         for trend in ("N", "Ad", "A")
@@ -123,6 +124,10 @@ def _choose(wanted: Form | None, y: FloatArray, periods: Periods) -> Ets:
     return min(fits, key=lambda fit: round(fit.aicc, 3) if math.isfinite(fit.aicc) else math.inf)
 
 
+def _like(fit: Ets, y: FloatArray, periods: Periods) -> Ets:
+    return _choose(fit.form if fit.form in forms(y, periods) else None, y, periods)
+
+
 def fit_ets(train: FloatArray, *, period: Period = None, form: str | None = None) -> Fit:
     """`form` fixes the error, trend and season, as in `MAdM`."""
     match = re.fullmatch("([AM])(N|Ad|A)([NAM])", str(form))
@@ -130,7 +135,7 @@ def fit_ets(train: FloatArray, *, period: Period = None, form: str | None = None
         raise PredictabilityError(
             f"form must be an error A or M, a trend N, A or Ad, and a season N, A or (with error M) M; got {form!r}"
         )
-    return fit_prepared(train, period, partial(_choose, Form(*match.groups()) if match else None))
+    return Preparation(train, period).fit(partial(_choose, Form(*match.groups()) if match else None))
 
 
-MODEL = Model(fit_ets, "exponential smoothing (ETS)", "linear", seasonal=True)
+MODEL = Model(fit_ets, "exponential smoothing (ETS)", "linear", seasonal=True, refit=partial(refit_prepared, _like))

@@ -12,7 +12,6 @@ Several seasons add, or multiply (Taylor 2003). A gap leaves the states to run o
 """
 
 import math
-from typing import NamedTuple
 
 import numpy as np
 
@@ -26,26 +25,18 @@ _TOLERANCE = 0.02  # a step that gains less than this in twice the log likelihoo
 _SMALLEST = 1e-6  # a level or a seasonal factor is kept above this where it divides
 
 
-class Problem(NamedTuple):
-    y: FloatArray
-    periods: IntArray
-    seasons: FloatArray  # the first cycle of each, one after another
-    relative_error: bool
-    multiplicative_season: bool
-    origins: IntArray
-    forecasts: FloatArray  # written by lead and origin
-
-
-ProblemFields = tuple[FloatArray, IntArray, FloatArray, bool, bool, IntArray, FloatArray]  # quicker to pass
+# The series; the periods; the first cycle of each, one after another; whether errors are relative; whether seasons
+# multiply; the origins; and where to write the forecasts, by lead and origin.
+Problem = tuple[FloatArray, IntArray, FloatArray, bool, bool, IntArray, FloatArray]
 
 
 @kernel
-def smooth(fields: ProblemFields, point: FloatArray, errors: FloatArray) -> float:
+def smooth(problem: Problem, point: FloatArray, errors: FloatArray) -> float:
     """Write the forecasts and the errors, and return their sum of squares.
 
     Relative errors are multiplied by the forecasts' geometric mean, so that this sum gives the likelihood either way.
     """
-    y, periods, first_seasons, relative, multiplicative, origins, forecasts = fields
+    y, periods, first_seasons, relative, multiplicative, origins, forecasts = problem
     alpha, beta, phi = point[ALPHA], point[ALPHA] * point[BETA], point[PHI]
     level, trend, seasons = point[LEVEL], point[TREND], first_seasons.copy()
     phases = np.zeros(len(periods), dtype=np.int64)
@@ -102,6 +93,6 @@ def smooth(fields: ProblemFields, point: FloatArray, errors: FloatArray) -> floa
 
 
 @kernel
-def estimate(fields: ProblemFields, point: FloatArray, bounds: FloatArray) -> float:
-    count = len(fields[0])
-    return levenberg_marquardt(smooth, fields, count, point, bounds, _TOLERANCE / count)
+def estimate(problem: Problem, point: FloatArray, bounds: FloatArray) -> float:
+    count = len(problem[0])
+    return levenberg_marquardt(smooth, problem, count, point, bounds, _TOLERANCE / count)

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from predictability.forecast.autoregression import fit_ar
+from predictability.forecast.autoregression import Autoregression, fit_ar, refit_ar
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.history import launch
 from predictability.forecast.kernel_ridge.maps import KernelMap
-from predictability.forecast.kernel_ridge.search import choose_map
-from predictability.numerics.arrays import FloatArray, IntArray, count_observed, location_and_scale, snap
+from predictability.forecast.kernel_ridge.search import Choice, choose_map
+from predictability.numerics.arrays import FloatArray, IntArray, count_observed
 from predictability.numerics.kernel_regression import one_thread
+from predictability.numerics.summaries import location_and_scale, median, middles, quantiles, snap
 
 _FEWEST_VALUES = 40
 _SAMPLE = 20_000  # the latest values, on which it is fitted
@@ -29,10 +30,12 @@ _CHUNK = 2_000_000  # values of paths at a time
 
 @dataclass(frozen=True, eq=False)
 class KernelRidge(Fit):
-    fitted: KernelMap
-    errors: FloatArray  # the map's one-step errors, in standard units
-    freedom: int
-    train: FloatArray  # which sets the standard units
+    choice: Choice  # in standard units of `train`
+    train: FloatArray
+
+    @property
+    def fitted(self) -> KernelMap:
+        return self.choice.fitted
 
     @property
     def settings(self) -> dict[str, object]:
@@ -42,7 +45,7 @@ class KernelRidge(Fit):
 
     @property
     def n_parameters(self) -> int:
-        return self.freedom
+        return self.choice.freedom
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         z, shocks = self._filled(np.append(snap(x, self.train), 0.0)), self._shocks(horizon)
@@ -53,13 +56,15 @@ class KernelRidge(Fit):
 
     def _filled(self, z: FloatArray) -> FloatArray:
         """With its own forecast in each gap."""
+        if count_observed(z) == len(z):
+            return z
         edges = np.flatnonzero(np.diff(np.isnan(z), prepend=False, append=False)).reshape(-1, 2)
         for start, stop in edges:
             z[start:stop] = self.fitted.orbits(z, np.array([start]), stop - start)[0]
         return z
 
     def _quantiles(self, count: int) -> FloatArray:
-        return np.asarray(np.quantile(self.errors, (np.arange(count) + 0.5) / count))
+        return quantiles(self.choice.errors, (np.arange(count) + 0.5) / count)
 
     def _shocks(self, horizon: int) -> FloatArray:
         """By member and lead: at each lead the quantiles of the errors, in an order that is the same at any horizon."""
@@ -71,15 +76,16 @@ class KernelRidge(Fit):
 
     def _medians(self, z: FloatArray, origins: IntArray, shocks: FloatArray) -> FloatArray:
         """By origin and lead. As the members part, their median becomes mostly chance and is drawn to the series'."""
-        centre = float(np.nanmedian(snap(self.train)))
+        centre = median(snap(self.train))
         paths = self.fitted.paths(z, origins, shocks, _LOST).transpose(0, 2, 1)
         followed = ~np.isnan(paths[:, :, 0])
         members = paths[followed]
         spread = members.var(axis=1)
         chance = math.pi / 2 * spread / len(shocks) / np.maximum(1 - spread, 1 - _LOST)
-        outcomes = (members[:, :, None] + self._quantiles(3)).reshape(len(members), -1)
+        outcomes = np.ascontiguousarray(np.hstack([members + error for error in self._quantiles(3)]))
+        outcomes.sort()
         medians = np.full(followed.shape, centre)
-        medians[followed] += np.maximum(1 - chance, 0) * (np.median(outcomes, axis=1) - centre)
+        medians[followed] += np.maximum(1 - chance, 0) * (middles(outcomes) - centre)
         if len(shocks) == _FEW_MEMBERS:  # the median of so few is worse than the orbit itself, until that is lost
             orbits = self.fitted.orbits(z, origins, int(followed.sum(axis=1).max(initial=1)))
             trust = np.clip((_LOST - spread) / (_LOST - _TOGETHER), 0, 1)
@@ -88,15 +94,29 @@ class KernelRidge(Fit):
         return medians
 
 
+def _recent(train: FloatArray) -> FloatArray:
+    return train[launch(train) :][-_SAMPLE:]
+
+
 def fit_kernel_ridge(train: FloatArray, members: Sequence[Fit] = (), /) -> Fit:
     """Where no nonlinear map beats it, this is the autoregression: the one in `members`, if it has been fitted."""
-    recent = train[launch(train) :][-_SAMPLE:]
+    recent = _recent(train)
     if count_observed(recent) >= _FEWEST_VALUES and location_and_scale(recent)[1]:
         with one_thread():
             choice = choose_map(snap(recent))
         if choice:
-            return KernelRidge(choice.fitted, choice.errors, choice.freedom, recent.copy())
+            return KernelRidge(choice, recent.copy())
     return members[0] if members else fit_ar(train)
 
 
-MODEL = Model(fit_kernel_ridge, "kernel ridge regression", "nonlinear", costly=True, members=("ar",))
+def refit_kernel_ridge(fit: KernelRidge | Autoregression, train: FloatArray) -> Fit:
+    if isinstance(fit, Autoregression):
+        return refit_ar(fit, train)
+    recent = _recent(train)
+    with one_thread():
+        return KernelRidge(fit.choice.refit(snap(recent)), recent.copy())
+
+
+MODEL = Model(
+    fit_kernel_ridge, "kernel ridge regression", "nonlinear", costly=True, members=("ar",), refit=refit_kernel_ridge
+)

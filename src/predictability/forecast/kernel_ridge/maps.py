@@ -1,13 +1,15 @@
 """A kernel regression of each value on a window before it, in standard units."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from predictability.forecast.kernel_ridge.paths import iterate
-from predictability.numerics.arrays import FloatArray, IntArray, spread_evenly
-from predictability.numerics.embedding import complete_times
-from predictability.numerics.kernel_regression import KernelBasis, RidgePath
+from predictability.numerics.arrays import FloatArray, IntArray, gaps_as_zeros, spread_evenly
+from predictability.numerics.embedding import complete_times, delay_vectors
+from predictability.numerics.kernel_regression import KernelBasis
+from predictability.numerics.ridge import RidgePath
 
 _COMPONENTS = 10
 _OLDEST = 0.4  # the weight of a window's oldest value, beside 1 for the newest
@@ -34,9 +36,8 @@ class KernelMap:
     limits: tuple[float, float, float]  # the intercept, and the least and greatest forecast
 
     def paths(self, z: FloatArray, origins: IntArray, shocks: FloatArray, lost: float = np.inf) -> FloatArray:
-        """By origin, member and lead: see `iterate`. Values before the start of `z` count as the mean."""
-        times = origins[:, None] + np.arange(-self.shape.window, 0)
-        starts = np.where(times < 0, 0.0, z.take(times, mode="clip"))
+        """By origin, member and lead: see `iterate`. Gaps, and values before the start of `z`, count as the mean."""
+        starts = gaps_as_zeros(delay_vectors(z, range(self.shape.window, 0, -1), origins))
         return iterate(starts, shocks, self.axes, self.centres, self.weights, (*self.limits, lost))
 
     def orbits(self, z: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
@@ -45,52 +46,52 @@ class KernelMap:
 
 
 class Examples:
-    """The states of one shape at up to `most` of `times`, and the values that came `lead` steps on."""
+    """The states of these lags at up to `most` of `times`, and the values that came `lead` steps on."""
 
-    def __init__(self, z: FloatArray, shape: Shape, times: IntArray, most: int, lead: int = 1) -> None:
-        lags = np.array(shape.lags)
-        self.shape, self.times = shape, spread_evenly(times, most)
-        self.target = z[self.times + lead - 1]
+    def __init__(self, z: FloatArray, lags: tuple[int, ...], times: IntArray, most: int, lead: int = 1) -> None:
+        steps, window = np.array(lags), lags[-1]
+        self.lags, self.times = lags, spread_evenly(times, most)
+        self.target = z[self.times + (lead - 1)]
         # In a long window the past fades, and a few principal components filter the noise.
-        fading = _OLDEST ** ((lags - 1) / shape.window) if len(lags) == shape.window else np.ones(len(lags))
-        past = z[self.times[:, None] - lags] * fading
-        axes = np.eye(len(lags))
-        if len(lags) > _COMPONENTS:
-            axes = np.linalg.eigh(past.T @ past)[1][:, -_COMPONENTS:]
-        axes = axes / (shape.width * np.sqrt(np.sum(fading**2)))
-        self.states = past @ axes
-        self._axes = np.zeros((axes.shape[1], shape.window))
-        self._axes[:, shape.window - lags] = axes.T * fading
-        self._range = float(np.nanmin(z)) - _MARGIN, float(np.nanmax(z)) + _MARGIN
+        fading = _OLDEST ** ((steps - 1) / window) if len(lags) == window else np.ones(len(lags))
+        past = delay_vectors(z, lags, self.times) * fading
+        axes = np.linalg.eigh(past.T @ past)[1][:, -_COMPONENTS:] if len(lags) > _COMPONENTS else np.eye(len(lags))
+        axes = axes / math.sqrt(fading @ fading)
+        self._states = past @ axes
+        self._axes = np.zeros((axes.shape[1], window))
+        self._axes[:, window - steps] = axes.T * fading
+        self._range = float(np.fmin.reduce(z)) - _MARGIN, float(np.fmax.reduce(z)) + _MARGIN
 
-    def _map(self, basis: KernelBasis, weights: FloatArray, intercept: float) -> KernelMap:
+    def _map(self, width: float, basis: KernelBasis, weights: FloatArray, intercept: float) -> KernelMap:
         centres = np.ascontiguousarray(basis.centres.T)
-        return KernelMap(self.shape, self._axes, centres, weights, (intercept, *self._range))
+        return KernelMap(Shape(self.lags, width), self._axes / width, centres, weights, (intercept, *self._range))
 
-    def regression(self, centres: int, ridges: FloatArray) -> "Regression":
-        basis = KernelBasis.covering(self.states, centres, _SPACING)
-        return Regression(self, basis, basis.fit(self.states, self.states[:, :0], self.target, ridges))
+    def regression(self, width: float, centres: int, ridges: FloatArray) -> "Regression":
+        """With a third as many centres as examples, at most."""
+        states = self._states / width
+        basis = KernelBasis.covering(states, min(centres, len(states) // 3), _SPACING)
+        return Regression(self, width, basis, basis.fit(states, states[:, :0], self.target, ridges))
 
-    def interpolation(self, centres: int, ridge: float) -> KernelMap:
+    def interpolation(self, width: float, centres: int, ridge: float) -> KernelMap:
         """Through the examples that cover the states best. Without noise that is far more exact than a regression."""
-        basis, weights = KernelBasis.through(self.states, self.target, centres, ridge)
-        return self._map(basis, weights, 0.0)
+        return self._map(width, *KernelBasis.through(self._states / width, self.target, centres, ridge), 0.0)
 
 
 @dataclass(frozen=True, eq=False)
 class Regression:
+    """At the ridge with the most evidence."""
+
     examples: Examples
+    width: float
     basis: KernelBasis
     path: RidgePath
 
-    @property
-    def likeliest(self) -> int:
-        """The index of the ridge with the most evidence."""
-        return int(self.path.evidence()[:, -1].argmax())
+    def held_out_errors(self) -> FloatArray:
+        return self.path.held_out_errors(self.path.likeliest)
 
-    def at(self, ridge: int) -> KernelMap:
-        weights = self.path.weights(ridge)
-        return self.examples._map(self.basis, weights, self.path.intercept(weights))
+    def as_map(self) -> KernelMap:
+        weights = self.path.weights(self.path.likeliest)
+        return self.examples._map(self.width, self.basis, weights, self.path.intercept(weights))
 
 
 def usable_times(z: FloatArray, window: int, lead: int = 1) -> IntArray:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from predictability.numerics.arrays import FloatArray
+from predictability.numerics.kernel_regression import bump
 from predictability.numerics.kernels import vectorised_kernel
 
 
@@ -43,16 +44,7 @@ def iterate(
                     for m in range(len(squares)):
                         squares[m] += (centres[c, m] - coordinate) ** 2
                 for m in range(len(squares)):
-                    # exp(-square / 2) as a 64th power of its series, which unlike np.exp works on many values at once.
-                    u = min(squares[m], 80.0) * (-1 / 128)
-                    tail = 1 / 120 + u * (1 / 720 + u * (1 / 5040 + u * (1 / 40320)))
-                    bump = 1 + u * (1 + u * (1 / 2 + u * (1 / 6 + u * (1 / 24 + u * tail))))
-                    bump *= bump
-                    bump *= bump
-                    bump *= bump
-                    bump *= bump
-                    bump *= bump
-                    value += weights[m] * (bump * bump)
+                    value += weights[m] * bump(squares[m])
                 result[i, k, h] = value = min(max(value, low), high)
                 paths[k, window + h] = value = value + shocks[k, h]
                 total += value

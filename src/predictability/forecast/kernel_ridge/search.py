@@ -7,13 +7,15 @@ from functools import cache, partial
 
 import numpy as np
 
+from predictability.errors import SeriesTooShort
 from predictability.forecast.kernel_ridge.maps import Examples, KernelMap, Regression, Shape, usable_times
 from predictability.forecast.local_linear.screening import LagScreen
-from predictability.numerics.arrays import FloatArray, IntArray, spread_evenly
+from predictability.numerics.arrays import FloatArray, IntArray, gaps_as_zeros, spread_evenly
 from predictability.numerics.autocovariance import correlation_time
-from predictability.numerics.kernel_regression import fit_linear
+from predictability.numerics.ridge import fit_linear
+from predictability.numerics.summaries import location_and_scale, mean
 
-_FEWEST_EXAMPLES = 30
+_FEWEST_EXAMPLES, _FEWEST_REFITTED = 30, 12
 _CORRELATED = 0.5  # the time scale is the first lag with less correlation than this
 _SCALES_NEEDED = 25
 _LONGEST_SCALE = 50  # samples; it bounds the window
@@ -22,7 +24,7 @@ _RIDGES = 10.0 ** np.array([-8, -6, -4, -3, -2, -1, 0])
 _LINEAR_RIDGES = 10.0 ** np.array([-8, -3, -1, 1, 3])
 _WIDER = 1.5
 # Standard errors of absolute and of squared error by which a map must beat an autoregression, to be worth a search.
-_GAINS = np.array([2.0, 0.5])
+_GAINS = (2.0, 0.5)
 _LITTLE_NOISE = 0.1  # the mean one-step error, in standard deviations, under which long forecasts are worth tuning
 _SHARPER = 0.9  # of that error: a trial with more centres that gets under it shows that the error was not noise
 # Nats of drift: what the final map gains on a trial by having more centres, and the best of many trials by luck.
@@ -47,6 +49,25 @@ class Choice:
     fitted: KernelMap
     errors: FloatArray  # one-step errors at values that it was not fitted on
     freedom: int  # effective number of parameters
+    ridge: float | None = None  # of an interpolation; a regression takes its likeliest
+
+    def refit(self, z: FloatArray) -> "Choice":
+        """The same shape and kind of map, on other values."""
+        shape = self.fitted.shape
+        times = usable_times(z, shape.window)
+        if len(times) < _FEWEST_REFITTED:
+            raise SeriesTooShort(f"the map needs {_FEWEST_REFITTED} windows without a gap, got {len(times)}")
+        if self.ridge is None:
+            return replace(self, fitted=_regress(z, shape, _NOISY, times).as_map())
+        return replace(self, fitted=_interpolate(z, shape, self.ridge, times))
+
+
+def _regress(z: FloatArray, shape: Shape, effort: _Effort, times: IntArray, lead: int = 1) -> Regression:
+    return Examples(z, shape.lags, times, effort.examples, lead).regression(shape.width, effort.centres, _RIDGES)
+
+
+def _interpolate(z: FloatArray, shape: Shape, ridge: float, times: IntArray) -> KernelMap:
+    return Examples(z, shape.lags, times, _FINAL.examples).interpolation(shape.width, _FINAL.centres, ridge)
 
 
 def _dense(window: int, width: float) -> Shape:
@@ -86,14 +107,10 @@ class Search:
     def _moves(self, shape: Shape) -> list[Shape]:
         return _widths(shape) + (self._windows(shape) if len(shape.lags) == shape.window else [])
 
-    def _regress(self, shape: Shape, effort: _Effort, times: IntArray, lead: int = 1) -> Regression:
-        examples = Examples(self.z, shape, times, effort.examples, lead)
-        return examples.regression(min(effort.centres, len(examples.times) // 3), _RIDGES)
-
     def _linear_errors(self, times: IntArray, order: int, lead: int) -> FloatArray:
-        past = np.nan_to_num(self.z.take(times[:, None] - np.arange(1, order + 1), mode="clip"))
+        past = gaps_as_zeros(self.z.take(times[:, None] - np.arange(1, order + 1), mode="clip"))
         path = fit_linear(past, self.z[times + lead - 1], _LINEAR_RIDGES)
-        return path.held_out_errors(int(path.evidence()[:, -1].argmax()))
+        return path.held_out_errors(path.likeliest)
 
     def _screened_lags(self) -> list[tuple[int, ...]]:
         """Sets of a few lags, each the last with one or two added, for noise that drives a map across a long delay."""
@@ -104,10 +121,10 @@ class Search:
         screen, errors = LagScreen(self.z, longest), self._linear_errors(times, longest, 1)
         found: list[tuple[int, ...]] = [()]
         while len(found) < 4 and (proposals := screen.propose(found[-1], times, errors)):
-            fits = [self._regress(Shape(lags, 0.7), _Effort(len(times), 30), times) for lags in proposals]
-            best = max(fits, key=lambda fit: fit.path.evidence()[:, -1].max())
-            found.append(best.examples.shape.lags)
-            errors = best.path.residuals(best.likeliest)
+            fits = [_regress(self.z, Shape(lags, 0.7), _Effort(len(times), 30), times) for lags in proposals]
+            best = max(fits, key=lambda fit: fit.path.most_evidence)
+            found.append(best.examples.lags)
+            errors = best.path.residuals(best.path.likeliest)
         return found[1:]
 
     def _beats_linear(self, shape: Shape, effort: _Effort) -> bool:
@@ -116,13 +133,14 @@ class Search:
         times = times[:: self.scale]  # nearer ones would give each other away
         if len(times) < _FEWEST_EXAMPLES:
             return False
-        fit = self._regress(shape, effort, times, self.scale)
+        fit = _regress(self.z, shape, effort, times, self.scale)
         order = max(min(len(times) // 6, _LINEAR_ORDER), min(shape.window, len(times) // 3))
         linear = self._linear_errors(fit.examples.times, order, self.scale)
-        errors = fit.path.held_out_errors(fit.likeliest)
+        errors = fit.held_out_errors()
         # Skew alone can lower the absolute error, and one spike the squared.
-        gains = np.array([np.abs(linear) - np.abs(errors), linear**2 - errors**2])
-        return bool(np.all(gains.mean(axis=1) > _GAINS * gains.std(axis=1) / math.sqrt(len(errors)) + 1e-9))
+        gains = map(location_and_scale, (np.abs(linear) - np.abs(errors), linear**2 - errors**2))
+        root = math.sqrt(len(errors))
+        return all(gain > needed * spread / root + 1e-9 for (gain, spread), needed in zip(gains, _GAINS, strict=True))
 
     def _start(self) -> list[Shape]:
         """The shapes that beat an autoregression."""
@@ -138,13 +156,15 @@ class Search:
             return None
         times = usable_times(self.z, max(self.longest, *(shape.window for shape in starts)))
 
+        examples = cache(partial(Examples, self.z, times=times, most=_SEARCH.examples))
+
+        @cache
         def loss(shape: Shape) -> float:
-            return -float(self._regress(shape, _SEARCH, times).path.evidence()[:, -1].max())
+            return -examples(shape.lags).regression(shape.width, _SEARCH.centres, _RIDGES).path.most_evidence
 
         shape = _descend(min(starts, key=loss), loss, self._moves)
-        fit = self._regress(shape, _NOISY, times)
-        ridge = fit.likeliest
-        smooth = Choice(fit.at(ridge), fit.path.held_out_errors(ridge), round(fit.path.leverages(ridge).sum()))
+        fit = _regress(self.z, shape, _NOISY, times)
+        smooth = Choice(fit.as_map(), fit.held_out_errors(), round(fit.path.leverages(fit.path.likeliest).sum()))
         if refined := self._refine(smooth, times):
             return refined
         linear = self._linear_errors(fit.examples.times, min(shape.window, _LINEAR_ORDER), 1)
@@ -162,16 +182,19 @@ class Search:
             return None
         actual = self.z[origins[:, None] + np.arange(horizon)]
 
+        examples = cache(partial(Examples, self.z, times=fitted_on, most=_TRIAL.examples))
+
+        @cache
         def trial(shape: Shape, ridge: float) -> KernelMap:
-            return Examples(self.z, shape, fitted_on, _TRIAL.examples).interpolation(_TRIAL.centres, ridge)
+            return examples(shape.lags).interpolation(shape.width, _TRIAL.centres, ridge)
 
         def errors(fitted: KernelMap) -> FloatArray:
             return self.z[later] - fitted.orbits(self.z, later, 1)[:, 0]
 
         def drift_of(fitted: KernelMap) -> float:
             """The mean log of the worst error so far."""
-            missed = np.nan_to_num(np.abs(fitted.orbits(self.z, origins, horizon) - actual))
-            return float(np.log(np.maximum.accumulate(missed, axis=1) + 1e-9).mean())
+            missed = gaps_as_zeros(np.abs(fitted.orbits(self.z, origins, horizon) - actual))
+            return mean(np.log(np.maximum.accumulate(missed, axis=1) + 1e-9).ravel())
 
         @cache
         def drift(shape: Shape, ridge: float) -> float:
@@ -180,8 +203,7 @@ class Search:
         shape, typical = replace(smooth.fitted.shape, width=0.45), float(np.abs(smooth.errors).mean())
         if typical > _LITTLE_NOISE and np.abs(errors(trial(shape, 1e-2))).mean() > _SHARPER * typical:
             return None
-        rival = self._regress(smooth.fitted.shape, _SEARCH, fitted_on)
-        to_beat = drift_of(rival.at(rival.likeliest))
+        to_beat = drift_of(_regress(self.z, smooth.fitted.shape, _SEARCH, fitted_on).as_map())
         ridge = min(_EXACT_RIDGES[1::2], key=partial(drift, shape))
         windows = (2, 4) if self.scale == 1 else (2 * self.scale, 5 * self.scale)
         starts = [shape, *(_dense(min(window, self.longest), shape.width) for window in windows)]
@@ -190,9 +212,9 @@ class Search:
         ridge = min(_EXACT_RIDGES, key=partial(drift, shape))
         if drift(shape, ridge) > to_beat + (_MORE_CENTRES if len(times) > 2 * _TRIAL.centres else -_LUCK):
             return None
-        fitted = Examples(self.z, shape, times, _FINAL.examples).interpolation(_FINAL.centres, ridge)
+        fitted = _interpolate(self.z, shape, ridge, times)
         gain = min(_TRIAL.centres, len(fitted_on)) / len(fitted.weights)  # errors fall about as the centres grow
-        return Choice(fitted, _SHOCK_SHARE * gain * errors(trial(shape, ridge)), len(fitted.weights) // 2)
+        return Choice(fitted, _SHOCK_SHARE * gain * errors(trial(shape, ridge)), len(fitted.weights) // 2, ridge)
 
 
 def choose_map(z: FloatArray) -> Choice | None:

@@ -6,21 +6,22 @@ each local plane towards it. Lags, neighbours and shrinkage are chosen by one-st
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Integral, Real
 
 import numpy as np
 
 from predictability.errors import PredictabilityError, SeriesTooShort
-from predictability.forecast.autoregression import FARTHEST, Autoregression, fit_ar
+from predictability.forecast.autoregression import FARTHEST, Autoregression, fit_ar, refit_ar
 from predictability.forecast.bounds import within_reach
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.history import launch
 from predictability.forecast.local_linear.regression import local_fits
 from predictability.forecast.local_linear.screening import LagScreen
-from predictability.numerics.arrays import FloatArray, IntArray, snap, spread_evenly, whole_number
-from predictability.numerics.embedding import complete_times, delay_vectors, mutual_information_delay
+from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, spread_evenly, whole_number
+from predictability.numerics.embedding import delay_vectors, is_complete, mutual_information_delay
 from predictability.numerics.neighbours import Library
+from predictability.numerics.summaries import on_grid, snap
 
 MIN_TRAIN = 20
 _SIZES = (8, 12, 20, 32, 48, 80, 128)
@@ -33,11 +34,6 @@ _STRONG = 0.08  # share of the linear error; choosing lags alone gains a few per
 _CHUNK = 20_000  # queries at a time, which bounds the memory of their neighbour lists
 
 
-def _on_grid(z: FloatArray) -> FloatArray:
-    """As `snap`, so that the units of a series cannot decide between tied neighbours."""
-    return np.asarray(np.rint(z * 2.0**32) / 2.0**32)
-
-
 @dataclass(frozen=True)
 class _States:
     """A series and its linear forecasts, in standard units of the training part."""
@@ -47,30 +43,30 @@ class _States:
 
     @classmethod
     def of(cls, x: FloatArray, base: Autoregression, trained_on: int) -> "_States":
-        train = x[:trained_on]
-        return cls(snap(x, train[launch(train) :]), (base.one_step(x, 0) - base.location) / base.scale)
+        train, linear = x[:trained_on], base.from_origins(x, np.arange(len(x)), 1)[0]
+        return cls(snap(x, train[launch(train) :]), (linear - base.location) / base.scale)
 
-    def complete(self, lags: IntArray) -> IntArray:
-        """The times whose state touches no gap."""
-        times = complete_times(self.z, lags)
-        return times[~np.isnan(self.linear[times])]
+    def usable(self, lags: Sequence[int]) -> BoolArray:
+        """For each time, whether its state touches no gap."""
+        return is_complete(self.z, lags) & ~np.isnan(self.linear)
 
-    def library(self, lags: IntArray) -> Library:
-        complete = self.complete(lags)
-        known = complete[~np.isnan(self.z[complete])]
+    def library(self, lags: Sequence[int], usable: BoolArray) -> Library:
+        known = (usable & ~np.isnan(self.z)).nonzero()[0]
         return Library(delay_vectors(self.z, lags, known), known)
 
     def corrections(
         self, lags: Sequence[int], times: IntArray, sizes: Sequence[int], shrinkages: Sequence[float]
     ) -> FloatArray:
-        """By size, shrinkage and time, each from earlier states only. NaN where the state touches a gap."""
-        steps = np.array(lags, dtype=np.int64)
-        usable = np.isin(times, self.complete(steps), kind="table")
-        queries = delay_vectors(self.z, steps, times[usable])
-        found, _ = self.library(steps).nearest(queries, sizes[-1], skip_from=times[usable])
-        result = np.full((len(sizes), len(shrinkages), len(times)), np.nan)
-        base, grid = self.linear[times[usable]], (np.array(sizes), np.array(shrinkages, dtype=float))
-        result[:, :, usable] = local_fits(self.z, self.linear, steps, queries, base, found, *grid)
+        """By size, shrinkage and time, each from earlier states only. Zero where the state touches a gap."""
+        usable = self.usable(lags)
+        asked = times[usable[times]]
+        queries, grid = delay_vectors(self.z, lags, asked), (np.array(sizes), np.array(shrinkages, dtype=float))
+        found, _ = self.library(lags, usable).nearest(queries, sizes[-1], skip_from=asked)
+        made = local_fits(self.z, self.linear, np.array(lags), queries, self.linear[asked], found, *grid)
+        if len(asked) == len(times):
+            return made
+        result = np.zeros((len(sizes), len(shrinkages), len(times)))
+        result[:, :, usable[times]] = made
         return result
 
 
@@ -97,12 +93,11 @@ class LocalLinear(Fit):
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
         states = _States.of(np.append(x, np.nan), self.base, self.trained_on)
-        lags = np.array(self.lags, dtype=np.int64)
-        library = states.library(lags)
-        usable = np.flatnonzero(np.isin(origins, states.complete(lags), kind="table"))
+        usable = states.usable(self.lags)
+        library, asked = states.library(self.lags, usable), usable[origins].nonzero()[0]
         forecasts = np.full((horizon, len(origins)), np.nan)
-        for first in range(0, len(usable), _CHUNK):
-            chunk = usable[first : first + _CHUNK]
+        for first in range(0, len(asked), _CHUNK):
+            chunk = asked[first : first + _CHUNK]
             forecasts[:, chunk] = self._paths(x, states, library, origins[chunk], horizon)
         return within_reach(self.base.location + self.base.scale * forecasts, x, origins, self.trained_on)
 
@@ -121,14 +116,14 @@ class LocalLinear(Fit):
             return first[None]
         span = max(order, self.lags[-1])
         paths = np.empty((len(origins), span + horizon))
-        paths[:, :span] = _on_grid(self.base.filled(x))[origins[:, None] - np.arange(span, 0, -1)]
-        paths[:, span] = _on_grid(first)
+        paths[:, :span] = on_grid(self.base.filled(x))[origins[:, None] - np.arange(span, 0, -1)]
+        paths[:, span] = on_grid(first)
         for now in range(span + 1, span + horizon):
             linear = self.base.intercept + (paths[:, now - order : now] * self.base.coefficients[::-1]).sum(axis=1)
             forecast = linear
             if self.strong or now - self.lags[0] < span:
                 forecast = corrected(np.ascontiguousarray(paths[:, now - lags]), linear)
-            paths[:, now] = _on_grid(np.clip(forecast, -FARTHEST, FARTHEST))
+            paths[:, now] = on_grid(np.minimum(np.maximum(forecast, -FARTHEST), FARTHEST))
         paths[:, span] = first
         return paths[:, span:].T
 
@@ -147,10 +142,10 @@ def _try(
 ) -> _Choice:
     """The best size and shrinkage for these lags. A state that touches a gap keeps the linear forecast's error."""
     corrections = states.corrections(lags, probes, sizes, shrinkages)
-    errors = (states.z - states.linear)[probes] - np.where(np.isnan(corrections), 0, corrections)
-    losses = np.abs(errors).mean(axis=2) + 1e-9
+    errors = (states.z - states.linear)[probes] - corrections
+    losses = np.abs(errors).sum(axis=2) / len(probes) + 1e-9
     # Among losses equal but for rounding, take the smoothest fit, so that the series' units cannot decide.
-    size, shrinkage = np.argwhere(losses <= losses.min() * (1 + 1e-6))[-1]
+    size, shrinkage = (places[-1] for places in (losses <= losses.min() * (1 + 1e-6)).nonzero())
     return _Choice(lags, sizes[size], shrinkages[shrinkage], errors[size, shrinkage], float(losses[size, shrinkage]))
 
 
@@ -214,8 +209,12 @@ def fit_local_linear(
     chosen = given or _choose_lags(states, times, min(len(seen) // 10, _MAX_LAG), shrinkages)
     probes = spread_evenly(times, _PROBES)
     best = _try(states, chosen, probes, sizes, shrinkages)
-    strong = best.loss < (1 - _STRONG) * np.abs(states.z - states.linear)[probes].mean()
+    strong = best.loss < (1 - _STRONG) * np.abs(states.z - states.linear)[probes].sum() / len(probes)
     return LocalLinear(base, chosen, best.neighbours, best.shrinkage, len(train), bool(strong))
 
 
-MODEL = Model(fit_local_linear, "local linear regression", "nonlinear", costly=True)
+def refit_local_linear(fit: LocalLinear, train: FloatArray) -> LocalLinear:
+    return replace(fit, base=refit_ar(fit.base, train), trained_on=len(train))
+
+
+MODEL = Model(fit_local_linear, "local linear regression", "nonlinear", costly=True, refit=refit_local_linear)

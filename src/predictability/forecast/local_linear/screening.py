@@ -1,11 +1,13 @@
 """Which lags are worth a trial: those whose binned values explain the errors that are left."""
 
-from itertools import combinations
+import math
+from itertools import chain, combinations
 
 import numpy as np
 
 from predictability.numerics.arrays import FloatArray, IntArray, observed
 from predictability.numerics.kernels import kernel
+from predictability.numerics.summaries import location_and_scale
 
 _PAIRED_LAGS = 12  # every pair up to here is screened, to find lags that matter only together
 _LEAST_SCORE = 4.0
@@ -38,22 +40,23 @@ class LagScreen:
         ordered = np.sort(observed(z))
         self._longest = longest
         self._binned = []
-        for bins in (int(np.clip(len(ordered) // 30, 3, 16)), int(np.clip(np.sqrt(len(ordered) / 30), 2, 6))):
+        for bins in (min(max(len(ordered) // 30, 3), 16), min(max(math.isqrt(len(ordered) // 30), 2), 6)):
             edges = ordered[np.arange(1, bins) * len(ordered) // bins]
-            self._binned.append((np.where(np.isnan(z), bins, np.searchsorted(edges, z)), bins))
+            self._binned.append((np.where(np.isnan(z), bins, edges.searchsorted(z)), bins))
 
     def propose(self, lags: tuple[int, ...], times: IntArray, errors: FloatArray) -> list[tuple[int, ...]]:
         """`lags` with the most promising single lag added, and with the most promising pair."""
-        spread = errors.std() if len(errors) else 0.0
-        if not spread:
+        centre, spread = location_and_scale(errors)
+        if not spread > 0:
             return []
         unused = [lag for lag in range(1, self._longest + 1) if lag not in lags]
         pairs = [(old, new) for old in lags for new in unused]
         pairs += combinations([lag for lag in unused if lag <= _PAIRED_LAGS], 2)
-        standardised, proposals = (errors - errors.mean()) / spread, []
+        standardised, proposals = (errors - centre) / spread, []
         for candidates, (symbols, bins) in zip(([(lag, lag) for lag in unused], pairs), self._binned, strict=True):
             if candidates:
-                scores = _explained(symbols, bins, np.array(candidates), times, standardised)
+                table = np.fromiter(chain.from_iterable(candidates), np.int64).reshape(-1, 2)
+                scores = _explained(symbols, bins, table, times, standardised)
                 if scores.max() > _LEAST_SCORE:
                     proposals.append(tuple(sorted({*lags, *candidates[scores.argmax()]})))
         return proposals

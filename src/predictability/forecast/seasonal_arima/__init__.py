@@ -1,5 +1,6 @@
 """Multiplicative seasonal ARIMA (Box and Jenkins 1970), with a factor for each season that has cycles enough."""
 
+from collections import Counter
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,9 +9,9 @@ import numpy as np
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.decomposition import Adjusted, Profile, adjust, profiles, seasonal_effect
 from predictability.forecast.history import bridged
-from predictability.forecast.preparation import fit_prepared
+from predictability.forecast.preparation import Preparation, refit_prepared
 from predictability.forecast.seasonal_arima.likelihood import innovations
-from predictability.forecast.seasonal_arima.search import Estimate, plain_differences, search
+from predictability.forecast.seasonal_arima.search import Estimate, plain_differences, refit, search
 from predictability.forecast.seasons import Period, Periods
 from predictability.forecast.spread import spread_grows_with_level
 from predictability.numerics.arrays import FloatArray, IntArray
@@ -24,12 +25,10 @@ _CLEAR_GROWTH = 15.0  # nats; a drift in the logarithm grows without limit, so r
 
 def difference_terms(lags: list[int]) -> IntArray:
     """The rows (lag, weight) of the product of 1 - B^lag, without its leading 1."""
-    polynomial = np.ones(1, dtype=np.int64)
+    weights = Counter({0: 1})
     for lag in lags:
-        padding = np.zeros(lag, dtype=np.int64)
-        polynomial = np.append(polynomial, padding) - np.append(padding, polynomial)
-    places = np.flatnonzero(polynomial)[1:]
-    return np.stack([places, polynomial[places]], axis=1)
+        weights.subtract({power + lag: weight for power, weight in weights.items()})
+    return np.array(sorted(term for term in weights.items() if all(term)), dtype=np.int64).reshape(-1, 2)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +65,8 @@ def _is_factor(season: Profile, length: int) -> bool:
     return period <= longest and length >= _FACTOR_CYCLES * period
 
 
-def seasonal_arima(y: FloatArray, periods: Periods) -> Fit:
+def seasonal_arima(y: FloatArray, periods: Periods, like: SeasonalArima | None = None) -> Fit:
+    """It takes the orders of `like`, if `y` needs the same differences and factors."""
     seasons = profiles(y, periods)
     factors = [season for season in seasons if _is_factor(season, len(y))]
     fixed = [season for season in seasons if season not in factors]
@@ -77,13 +77,22 @@ def seasonal_arima(y: FloatArray, periods: Periods) -> Fit:
     d = plain_differences(w, 2 - len(differences))
     differences += [1] * d
     lags = (1, *(len(season.effects) for season in factors))
-    fit = SeasonalArima(search(np.diff(w, d), lags, len(differences) < 2), differences)
+    if like and (like.differences, tuple(like.estimate.factors[:, 0])) == (differences, lags):
+        fit = SeasonalArima(refit(np.diff(w, d), like.estimate), differences)
+    else:
+        fit = SeasonalArima(search(np.diff(w, d), lags, len(differences) < 2), differences)
     return Adjusted(fit, fixed) if fixed else fit
+
+
+def _like(fit: Fit, y: FloatArray, periods: Periods) -> Fit:
+    inner = fit.inner if isinstance(fit, Adjusted) else fit
+    assert isinstance(inner, SeasonalArima)
+    return seasonal_arima(y, periods, inner)
 
 
 def fit_seasonal_arima(train: FloatArray, *, period: Period = None) -> Fit:
     """The logarithm is modelled if the spread clearly grows with the level."""
-    return fit_prepared(train, period, seasonal_arima, partial(spread_grows_with_level, margin=_CLEAR_GROWTH))
+    return Preparation(train, period).fit(seasonal_arima, partial(spread_grows_with_level, margin=_CLEAR_GROWTH))
 
 
-MODEL = Model(fit_seasonal_arima, "seasonal ARIMA", "linear", seasonal=True)
+MODEL = Model(fit_seasonal_arima, "seasonal ARIMA", "linear", seasonal=True, refit=partial(refit_prepared, _like))

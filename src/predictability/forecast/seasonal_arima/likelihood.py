@@ -16,13 +16,16 @@ MAX_ORDER = 3  # of one factor
 _TOLERANCE = 0.02  # a step that gains less than this in twice the log likelihood ends the search
 _MEMORY = 1e-4  # an impulse response is followed until it has fallen to this
 _LONGEST_MEMORY = 300  # lags of a factor
+# For `_apply`. Arrays, since numba would compile it anew for each literal.
+_AR, _RESPONSE, _WHITENING = np.array([[0, -1], [1, 0], [0, 1]])
 
 ProblemFields = tuple[FloatArray, IntArray, bool]  # the differenced series, the factors, and whether it is exact
 
 
 @kernel
-def _apply(values: FloatArray, factors: IntArray, point: FloatArray, multiply: int, divide: int) -> None:
+def _apply(values: FloatArray, factors: IntArray, point: FloatArray, sides: IntArray) -> None:
     """Multiply `values` by one side's polynomial and divide by another's: 0 is AR, 1 is MA, and -1 is neither."""
+    multiply, divide = sides[0], sides[1]
     place = 0
     for factor in range(len(factors)):
         lag = factors[factor, 0]
@@ -61,12 +64,12 @@ def _moments(factors: IntArray, point: FloatArray) -> tuple[FloatArray, FloatArr
         place += p + q
     ar, response = np.zeros(size + 1), np.zeros(2 * size + memory)
     ar[0] = response[0] = 1.0
-    _apply(ar, factors, point, 0, -1)
-    _apply(response, factors, point, 1, 0)
+    _apply(ar, factors, point, _AR)
+    _apply(response, factors, point, _RESPONSE)
     backwards = np.empty(len(response))
     for t in range(len(response)):
         backwards[t] = response[len(response) - 1 - t]
-    _apply(backwards, factors, point, 1, 0)
+    _apply(backwards, factors, point, _RESPONSE)
     covariances = np.empty(size + 1)
     for lag in range(size + 1):
         covariances[lag] = backwards[len(response) - 1 - lag]
@@ -143,7 +146,7 @@ def residuals(fields: ProblemFields, point: FloatArray, errors: FloatArray) -> f
     else:
         for t in range(len(w)):
             errors[t] = w[t] - point[-1]
-        _apply(errors, factors, point, 0, 1)
+        _apply(errors, factors, point, _WHITENING)
     squares = 0.0
     for t in range(len(w)):
         errors[t] *= typical

@@ -66,6 +66,12 @@ def exact_fit(w: FloatArray, start: Estimate) -> Estimate:
     return _fit(w, start.factors, start.point.copy(), start.constant, exact=True) if _affordable(w, start) else start
 
 
+def refit(w: FloatArray, like: Estimate) -> Estimate:
+    """From zero coefficients, since a search that began at those of `like` could stop before it forgot them."""
+    orders = (*like.factors[:, 1:].ravel().tolist(), int(like.constant))
+    return exact_fit(w, conditional_fit(w, tuple(like.factors[:, 0].tolist()), orders))
+
+
 def _exact_score(w: FloatArray, start: Estimate) -> float:
     if not _affordable(w, start):
         return start.aicc

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from predictability.numerics.arrays import FloatArray, IntArray, location_and_scale, snap
+from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.ranks import normal_scores
+from predictability.numerics.summaries import location_and_scale, mean, snap
 
 _STRAIGHT = 0.1  # over a spread of logarithms this small they are nearly a linear function of the values
 
@@ -20,7 +21,7 @@ class Coordinate:
 
     def evidence_shift(self, times: IntArray) -> float:
         """Added to the evidence for `z` at these times, this gives the evidence for the values themselves."""
-        return float(np.log(self.slope[times]).mean()) * (len(times) - 1)
+        return mean(np.log(self.slope[times])) * (len(times) - 1)
 
 
 def values_of(x: FloatArray) -> Coordinate:
@@ -29,7 +30,7 @@ def values_of(x: FloatArray) -> Coordinate:
 
 def logarithms_of(x: FloatArray) -> Coordinate | None:
     """None unless the series could be a population that varies. One with zeros is raised by its least other value."""
-    least = np.nanmin(x)
+    least = np.fmin.reduce(x)
     if least < 0:
         return None
     raised = x if least > 0 else x + x[x > 0].min()

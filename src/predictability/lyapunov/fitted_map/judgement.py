@@ -16,6 +16,7 @@ from predictability.lyapunov.fitted_map.views import View, in_strides, peaks_of,
 from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.embedding import complete_times, delay_vectors
 from predictability.numerics.kernel_regression import one_thread
+from predictability.numerics.summaries import mean, median
 
 _MIN_STEPS = 18
 _LONG_ORDER = 32  # lags of an autoregression that can follow sixteen frequencies
@@ -71,7 +72,7 @@ class _Table:
 
     @classmethod
     def of(cls, view: View, lags: int | None = None) -> "_Table | None":
-        lags = lags or int(np.clip(0.6 * math.sqrt(len(view.values)), 3, 6))
+        lags = lags or min(max(int(0.6 * math.sqrt(len(view.values))), 3), 6)
         times = complete_times(view.values, range(lags + 1))
         # A stretch at rest, as before a launch, is forecast exactly and says nothing about the dynamics.
         times = times[np.ptp(delay_vectors(view.values, range(lags + 1), times), axis=1) > 0]
@@ -93,7 +94,7 @@ class _Table:
 
 
 def _rms(errors: FloatArray) -> float:
-    return math.sqrt(np.mean(errors**2))
+    return math.sqrt(mean(errors**2))
 
 
 def _evidence_in_scores(table: _Table, shape: Shape) -> float:
@@ -162,7 +163,7 @@ def _judge(table: _Table) -> FittedMap | None:
         return None
     if _error_ratio(table, best) > _ERROR_RATIO:
         return None
-    if _rms(best.residuals) > demands.jumpiness * np.median(np.abs(best.residuals)):
+    if _rms(best.residuals) > demands.jumpiness * median(np.abs(best.residuals)):
         return None
     if _lead_over_long_autoregression(table, best) < demands.lead:
         return None

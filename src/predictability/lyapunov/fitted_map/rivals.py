@@ -6,9 +6,11 @@ import numpy as np
 
 from predictability.lyapunov.fitted_map.coordinates import Coordinate
 from predictability.lyapunov.fitted_map.search import RIDGES
-from predictability.numerics.arrays import FloatArray, IntArray
+from predictability.numerics.arrays import FloatArray, IntArray, gaps_as_zeros
 from predictability.numerics.autocovariance import lagged_products
-from predictability.numerics.kernel_regression import fit_linear
+from predictability.numerics.embedding import delay_vectors
+from predictability.numerics.ridge import fit_linear
+from predictability.numerics.summaries import mean
 
 Rival = Callable[[Coordinate, IntArray, int], float]  # takes the times to forecast, and the most lags
 
@@ -20,9 +22,9 @@ _PADDING = 32  # frequencies are tried this much finer than the transform resolv
 
 def _evidence(coordinate: Coordinate, times: IntArray, lags: int, fixed: FloatArray) -> float:
     """With the `fixed` columns, at the best order up to `lags`."""
-    past = coordinate.z[times[:, None] - np.arange(1, lags + 1)]
-    evidence = fit_linear(np.column_stack([fixed, past]), coordinate.z[times], RIDGES).evidence()
-    return float(evidence[:, fixed.shape[1] :].max()) + coordinate.evidence_shift(times)
+    past = delay_vectors(coordinate.z, range(1, lags + 1), times)
+    path = fit_linear(np.concatenate([fixed, past], axis=1), coordinate.z[times], RIDGES)
+    return float(path.evidence(fixed.shape[1]).max()) + coordinate.evidence_shift(times)
 
 
 def linear_evidence(coordinate: Coordinate, times: IntArray, lags: int) -> float:
@@ -31,14 +33,14 @@ def linear_evidence(coordinate: Coordinate, times: IntArray, lags: int) -> float
 
 def linear_errors(coordinate: Coordinate, times: IntArray, lags: int) -> FloatArray:
     """The errors of least squares at each time, when fitted to the other times."""
-    past = coordinate.z[times[:, None] - np.arange(1, lags + 1)]
+    past = delay_vectors(coordinate.z, range(1, lags + 1), times)
     return fit_linear(past, coordinate.z[times], RIDGES[:1]).held_out_errors(0)
 
 
 def _detrended(z: FloatArray) -> FloatArray:
     """Less a straight line, with zeros for gaps."""
     time = np.where(np.isnan(z), np.nan, np.arange(len(z)))
-    time, z = np.nan_to_num(time - np.nanmean(time)), np.nan_to_num(z)
+    time, z = gaps_as_zeros(time - mean(time)), gaps_as_zeros(z)
     return np.asarray(z - time * (time @ z) / (time @ time))
 
 

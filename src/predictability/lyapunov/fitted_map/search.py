@@ -54,9 +54,8 @@ class Map:
         self._basis = KernelBasis.covering(self._states, _CENTRES, _SPACING)
         plane = shape.target.z[self._lagged] * self._fading
         self._path = self._basis.fit(self._states, plane, shape.target.z[times], RIDGES)
-        evidence = self._path.evidence()[:, -1]
-        self._ridge = int(evidence.argmax())
-        self.evidence = float(evidence[self._ridge]) + shape.target.evidence_shift(times)
+        self._ridge = self._path.likeliest
+        self.evidence = self._path.most_evidence + shape.target.evidence_shift(times)
 
     @property
     def noise(self) -> float:

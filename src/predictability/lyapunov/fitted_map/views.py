@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.lyapunov.gaps import densest_stretch
-from predictability.numerics.arrays import FloatArray, standardise
+from predictability.numerics.arrays import FloatArray, gaps_as_zeros
 from predictability.numerics.autocovariance import correlation_time
+from predictability.numerics.summaries import standardise
 
 MOST_VALUES = 500  # of a view: more add little to a verdict, and much to its cost
 FEWEST_VALUES = 25
@@ -33,7 +34,7 @@ def peaks_of(x: FloatArray) -> View | None:
         return None
     z = standardise(densest_stretch(x, _SAMPLE))
     # In the changes, a fast oscillation outweighs the slow motion that it rides on.
-    power = np.abs(np.fft.rfft(np.nan_to_num(np.diff(z)))[FEWEST_VALUES:])
+    power = np.abs(np.fft.rfft(gaps_as_zeros(np.diff(z)))[FEWEST_VALUES:])
     if not power.any():
         return None
     period = (len(z) - 1) / (FEWEST_VALUES + int(power.argmax()))

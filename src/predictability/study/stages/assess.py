@@ -16,7 +16,8 @@ from predictability.assessment.runs import Failure, Run, run_models
 from predictability.assessment.series import FOR_THE_FLOOR, JUDGES, Assessment, assemble
 from predictability.errors import failure_reason
 from predictability.forecast import PAPER_MODELS, load_model
-from predictability.numerics.arrays import count_observed, location_and_scale
+from predictability.numerics.arrays import count_observed
+from predictability.numerics.summaries import location_and_scale
 from predictability.study import grid
 from predictability.study.columns import analysis_axes, chosen_column, option_column, score_column
 from predictability.study.exhibits import exhibits
