@@ -98,12 +98,13 @@ def test_a_bad_option_is_named(run, arguments, message):
         run({"flow": NILE}, *arguments)
 
 
-@pytest.mark.parametrize(("values", "pictures"), [(with_gaps(simulate(0, 7000, [0.5], d=1)[0], 0), 5), ([7] * 20, 2)])
-def test_the_page_has_every_step_and_keeps_a_name_as_text(run, tmp_path, values, pictures):
+@pytest.mark.parametrize(("values", "charts"), [(with_gaps(simulate(0, 7000, [0.5], d=1)[0], 0), 12), ([7] * 20, 2)])
+def test_the_page_has_every_step_and_keeps_a_name_as_text(run, tmp_path, values, charts):
     run({"<b>$x^$": values}, "--report", str(tmp_path / "page.html"))
     page = (tmp_path / "page.html").read_text(encoding="utf-8")
     assert re.findall(r'<h2 id="(\w+)"', page) == ["stationarity", "identification", "fitting", "checking", "forecast"]
-    assert page.count('src="data:image/png') == page.count("src=") == pictures
+    assert page.count("<figure id=") == charts
+    assert "src=" not in page
     assert "&lt;b&gt;$x^$" in page
     assert "<b>" not in page
-    assert not re.search(r"\b(nan|inf)\b", re.sub(r'src="[^"]*"', "", page))
+    assert not re.search(r"\b(nan|inf)\b", page)

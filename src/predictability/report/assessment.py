@@ -14,7 +14,8 @@ from predictability.backtesting import MASE_RESOLUTION, scaled
 from predictability.prediction.series import Prediction
 from predictability.report import catalogue, outlook, sentences
 from predictability.report.catalogue import GAIN, HEADROOM, HORIZON, TO_GAIN, VERDICT, Cell, Column
-from predictability.report.evidence import LEVEL, Chart, Evidence, axis, rounded
+from predictability.report.chart_data import Chart, axis, plain, rounded
+from predictability.report.evidence import LEVEL, Evidence
 from predictability.report.formats import MISSING, amount, capitalised, counted, figure
 from predictability.report.page import render_page
 from predictability.report.sentences import Titles
@@ -101,7 +102,7 @@ def _page(
         delay=results.settings.delay,
         total=len(results.series),
         shown=len(kept),
-        data=_plain(data),
+        data=plain(data),
     )
 
 
@@ -168,14 +169,3 @@ def _outlook(found: Finding, evidence: Evidence | None, prediction: Prediction, 
         "steps": [[step.forecast, step.low, step.high, step.mean] for step in steps],
         "lines": [rounded(line) for line in (ahead.median, ahead.low, ahead.high)],
     }
-
-
-def _plain(value: Any) -> Any:
-    """For JSON: text that is safe to show, and null for what is not a number."""
-    if isinstance(value, dict):
-        return {name: _plain(one) for name, one in value.items()}
-    if isinstance(value, list):
-        return [_plain(one) for one in value]
-    if isinstance(value, float):
-        return float(value) if math.isfinite(value) else None
-    return visible(value) if isinstance(value, str) else value

@@ -60,7 +60,7 @@ def season(diagnosis: Diagnosis) -> str:
     return f"{text} Add `--period {left_out[0]}` to fit one."
 
 
-def _outlier(diagnosis: Diagnosis, outlier: Outlier) -> str:
+def outlier_name(diagnosis: Diagnosis, outlier: Outlier) -> str:
     [time] = time_labels(diagnosis.times, outlier.position)
     what = "a spike of" if outlier.kind == "spike" else "a jump to"
     return f"{what} {diagnosis.series[outlier.position]:,.7g} at {time if diagnosis.times else f'value {time}'}"
@@ -69,7 +69,7 @@ def _outlier(diagnosis: Diagnosis, outlier: Outlier) -> str:
 def outliers(diagnosis: Diagnosis) -> str:
     """Empty if there are none."""
     count = len(diagnosis.outliers)
-    named = listed([_outlier(diagnosis, outlier) for outlier in diagnosis.outliers[:_MOST_NAMED]])
+    named = listed([outlier_name(diagnosis, outlier) for outlier in diagnosis.outliers[:_MOST_NAMED]])
     if not count:
         return ""
     text = f"Outlier{'s' if count > 1 else ''}: {named}."

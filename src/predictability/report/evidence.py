@@ -1,9 +1,7 @@
 """What the page keeps of an assessment: enough to draw it, in a size that does not grow with the series."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
@@ -11,13 +9,12 @@ from predictability.assessment.series import Assessment
 from predictability.assessment.settings import Settings
 from predictability.entropy import pattern_distribution
 from predictability.errors import failure_reason
-from predictability.numerics.arrays import FloatArray, IntArray, envelope, observed, spread_evenly
+from predictability.numerics.arrays import FloatArray, observed, spread_evenly
 from predictability.prediction.series import Prediction, failed, predict_series
-from predictability.report.formats import span, time_labels
+from predictability.report.chart_data import VALUE_DIGITS, Chart, axis, rounded, trace
+from predictability.report.formats import span
 from predictability.report.sentences import in_units
-from predictability.series import Series, Times
-
-Chart = dict[str, Any]
+from predictability.series import Series
 
 LEVEL = 0.9  # of the forecast's interval on the page of an assessment
 _SHOWN_AHEAD = 12  # steps that are forecast there if only one was tested
@@ -27,7 +24,6 @@ _MOST_LEADS = 24
 _TESTED = 72  # latest values that are shown with their forecasts
 _LEAD_IN = 10  # training values shown before the tested forecasts
 _HORIZONS_BEFORE, _FEWEST_BEFORE = 3, 36  # values shown before the forecast
-_VALUE_DIGITS, _FORECAST_DIGITS = 7, 4  # counted from the first digit of a series' range
 
 
 @dataclass(frozen=True)
@@ -67,43 +63,13 @@ def _predicted(series: Series, settings: Settings) -> Prediction:
         return failed(series, failure_reason(error), settings.horizon or 1)
 
 
-def rounded(values: FloatArray, digits: int = _FORECAST_DIGITS) -> list[float | None]:
-    """For JSON, with None for a gap. A large level keeps the digits that vary."""
-    known = values[np.isfinite(values)]
-    size = (float(np.ptp(known)) or float(np.abs(known).max())) if len(known) else 0.0
-    decimals = digits - 1 - math.floor(math.log10(size)) if 0 < size < math.inf else 0
-    shortened = (round(value, max(decimals, 0)) if math.isfinite(value) else None for value in values.tolist())
-    return [
-        int(value) if value is not None and value.is_integer() and abs(value) < 1e15 else value for value in shortened
-    ]
-
-
-def front_coded(labels: Sequence[str]) -> str:
-    """Each label as the end by which it differs from the one before, which takes a third of the room."""
-    width = max(map(len, labels))
-    letters = np.array([label.rjust(width) for label in labels]).view("U1").reshape(-1, width)
-    shared = np.append(0, (letters[1:] != letters[:-1]).argmax(axis=1))
-    return "|".join(label.rjust(width)[start:] for label, start in zip(labels, shared, strict=True))
-
-
-def axis(times: Times | None, positions: IntArray) -> Chart:
-    title = "value number" if times is None else "" if times.kind == "date" else "time"
-    return {"labels": front_coded(time_labels(times, positions)), "title": title}
-
-
 def _overview(series: Series, points: int, split: int) -> Chart:
-    """A long series is drawn as the range of each stretch, so that no spike is lost."""
-    x = series.values
-    starts, lines = np.arange(len(x)), {"values": x}
-    if len(x) > 2 * points:
-        starts, least, most = envelope(x, points)
-        lines = {"least": least, "most": most}
-    drawn = {name: rounded(line, _VALUE_DIGITS) for name, line in lines.items()}
-    return drawn | {"axis": axis(series.times, starts), "length": len(x), "split": int(np.searchsorted(starts, split))}
+    chart, starts = trace(series.values, series.times, points)
+    return chart | {"split": int(np.searchsorted(starts, split))}
 
 
 def _recent(series: Series, points: int) -> Chart:
-    return {"values": rounded(series.values[-points:], _VALUE_DIGITS)}
+    return {"values": rounded(series.values[-points:], VALUE_DIGITS)}
 
 
 def _test(assessment: Assessment, points: int, every_model: bool) -> Chart | None:
@@ -130,7 +96,7 @@ def _test(assessment: Assessment, points: int, every_model: bool) -> Chart | Non
     models = {name: made for name, made in contest.forecasts.items() if every_model or name == assessment.recommended}
     return {
         "axis": axis(series.times, np.arange(start, stop)),
-        "actual": rounded(x[start:stop], _VALUE_DIGITS),
+        "actual": rounded(x[start:stop], VALUE_DIGITS),
         "models": {name: line(made) for name, made in models.items()},
         "yours": [line(table) for table in yours],
         "split": origins.split - start,

@@ -151,13 +151,6 @@ byId("more").onclick = () => {
   drawList();
   byId("list").tBodies[0].rows[first].querySelector("a").focus();
 };
-let drawnWidth = innerWidth;
-addEventListener("resize", () => {
-  if (drawnWidth === innerWidth) return; // a phone's bars come and go as it scrolls
-  drawnWidth = innerWidth;
-  drawCharts(state.chosen);
-  drawPlane();
-});
 addEventListener("hashchange", followLink);
 find();
 followLink();

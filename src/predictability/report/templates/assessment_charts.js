@@ -1,5 +1,11 @@
 // The charts of forecasts. Each function returns the children of its figure.
-const BAND = "#bcdcee", DASHES = "4 3", MOST_DOTS = 80;
+const DASHES = "4 3";
+const capitalised = text => text.charAt(0).toUpperCase() + text.slice(1);
+function figure(value) {
+  if (value == null) return "–";
+  const size = Math.abs(value);
+  return size < data.resolution ? "0" : size >= 0.1 && size < 1000 ? value.toFixed(2) : value.toPrecision(2);
+}
 const titleOf = model => data.titles[model] ?? model;
 const judgedName = row => (row.yours == null ? "the last value" : row.yours === "forecast" ? "yours" : `yours (${row.yours})`);
 
@@ -17,27 +23,8 @@ function withLines(chart, xs, labels, lines) {
 }
 
 function outlookChart({ outlook, charts }, width) {
-  const labels = labelsOf(outlook.axis), [median, low, high] = outlook.lines, recent = charts.recent?.values ?? [];
-  const places = labels.map((_, i) => i), ahead = places.slice(recent.length);
-  const chart = timeFrame(labels, outlook.axis, {
-    width, height: 190, label: "The latest values, and the forecast with its interval",
-    yRange: extent([...recent, ...low, ...high]),
-  });
-  chart.band(ahead, low, high, BAND);
-  for (const [xs, values, colour] of [[places, recent, INK], [ahead, median, BLUE]]) {
-    chart.line(xs, values, colour);
-    if (places.length <= MOST_DOTS) chart.dots(xs, values, colour);
-  }
-  const readings = [
-    ...recent.map(value => `actual: ${amount(value)}`),
-    ...outlook.steps.map(([value, least, most]) => `forecast: ${value}\n${data.level} interval: ${least} to ${most}`),
-  ];
-  return [
-    probed(chart, places.map(x => ({ x, text: `${labels[x]}\n${readings[x]}` }))),
-    key([["actual", stroke(INK)], ["forecast", stroke(BLUE)],
-      [`interval for ${data.level} of outcomes`, svg("path", { d: "M-7,-5h14v10h-14z", fill: BAND })]]),
-    caption(outlook.method),
-  ];
+  const forecast = { ...outlook, recent: charts.recent?.values ?? [], level: data.level };
+  return [...forecastChart(forecast, width), caption(outlook.method)];
 }
 
 function testChart(row, model, width) {

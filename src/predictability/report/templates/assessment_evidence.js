@@ -62,22 +62,8 @@ function planeChart(all, rows, chosen, pick, width) {
 }
 
 function overviewChart({ charts: { overview, test }, size }, width) {
-  const { values, least, most, split } = overview, labels = labelsOf(overview.axis), places = labels.map((_, i) => i);
-  const chart = timeFrame(labels, overview.axis, {
-    width, height: 160, label: "The values of the series", yRange: extent(values ?? [...least, ...most]),
-  });
-  if (test) chart.shade(split - 0.5, labels.length - 0.5);
-  let note = `${size}.${test ? " The test is shaded." : ""}`, reading = i => amount(values[i]);
-  if (values) {
-    chart.line(places, values, INK, { "stroke-width": values.length > 300 ? 0.7 : 1 });
-    if (values.length <= MOST_DOTS) chart.dots(places, values, INK);
-  } else {
-    const thickness = chart.x(1) - chart.x(0);
-    chart.line(places.flatMap(i => [i, i]), least.flatMap((value, i) => [value, most[i]]), "#555", { "stroke-width": thickness });
-    note += ` Each stroke spans the values of about ${count(Math.round(overview.length / least.length))} steps.`;
-    reading = i => (least[i] == null ? amount(null) : `${amount(least[i])} to ${amount(most[i])} in the stretch from here`);
-  }
-  return [probed(chart, places.map(x => ({ x, text: `${labels[x]}\n${reading(x)}` }))), caption(note)];
+  const [chart, note] = traceChart(overview, { width, label: "The values of the series", shadedFrom: test && overview.split });
+  return [chart, caption([`${size}.`, test && "The test is shaded.", note].filter(Boolean).join(" "))];
 }
 
 function patternChart({ charts: { patterns }, entropy }, width) {

@@ -2,7 +2,13 @@
 const byId = id => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const INK = "#1a1a1a", GREY = "#8c8c8c", WASH = "#eef1f4", BLUE = "#0072b2", VERMILION = "#d55e00", GREEN = "#009e73";
-const LETTER = 7; // pixels that a character of a label takes
+const BAND = "#bcdcee";
+const LETTER = 7.7, LABEL_GAP = 16; // pixels that a character of a label takes, and that part two labels
+const NARROWEST = 200, ENLARGED = 960; // pixels: the least width of a chart, and of an enlarged one
+const FEW_TICKS = 4, MANY_TICKS = 6; // at most, beside a low chart and a tall one
+const MOST_DOTS = 80; // on a line
+const REACH = 10; // pixels from which a ringed value catches the pointer
+const PAGES = 20, SHORTEST_PAGE = 10; // Page Down crosses a chart in so many presses, of at least so many values
 
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -14,12 +20,6 @@ const svg = (tag, attributes = {}, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 const count = value => value.toLocaleString("en");
-const capitalised = text => text.charAt(0).toUpperCase() + text.slice(1);
-function figure(value) {
-  if (value == null) return "–";
-  const size = Math.abs(value);
-  return size < data.resolution ? "0" : size >= 0.1 && size < 1000 ? value.toFixed(2) : value.toPrecision(2);
-}
 function amount(value) {
   if (value == null) return "no value";
   const plain = value === 0 || (Math.abs(value) >= 1e-4 && Math.abs(value) < 1e15);
@@ -34,6 +34,8 @@ function extent(values) {
   return [low - margin, high + margin];
 }
 
+const longestLabel = marks => Math.max(...marks.map(([, text]) => text.length));
+
 // Round values in a range, with their labels: at least two.
 function ticks([low, high], most, least = 0) {
   const power = 10 ** Math.floor(Math.log10((high - low) / most));
@@ -42,8 +44,21 @@ function ticks([low, high], most, least = 0) {
   const values = Array.from({ length: most + 1 }, (_, i) => Number(((first + i) * step).toPrecision(15)))
     .filter(value => value <= high);
   if (values.length < 2 && step > least && most < 20) return ticks([low, high], most + 1, least);
-  const isLong = value => Math.abs(value) >= 1e7 && value.toExponential().length < amount(value).length;
-  return values.map(value => [value, values.some(isLong) && value ? value.toExponential() : amount(value)]);
+  const plain = values.map(value => [value, amount(value)]);
+  const short = values.map(value => [value, value ? value.toExponential() : "0"]);
+  return values.some(value => Math.abs(value) >= 1e7) && longestLabel(short) < longestLabel(plain) ? short : plain;
+}
+
+// As many round values as fit side by side in `room` pixels, and at least two.
+function fittingTicks(range, room, least = 0) {
+  for (let most = 2 * MANY_TICKS; most > 2; most--) {
+    const marks = ticks(range, most, least);
+    if (marks.length < 2) return marks;
+    const apart = (room * (marks[1][0] - marks[0][0])) / (range[1] - range[0]);
+    if (apart >= LETTER * longestLabel(marks) + 2 * LABEL_GAP) return marks;
+  }
+  const marks = ticks(range, 2, least);
+  return marks.length > 2 ? [marks[0], marks.at(-1)] : marks;
 }
 
 // Each label of an axis is stored as the end by which it differs from the one before.
@@ -52,17 +67,25 @@ function labelsOf(axis) {
   return axis.labels.split("|").map(end => (before = before.slice(0, before.length - end.length) + end).trim());
 }
 
-// Places among dates: where a year, a month, a day or an hour begins, whichever first gives three that fit.
+// Places among times that are numbers, such as years, which take no commas.
+function numberTicks(labels, width) {
+  const numbers = labels.map(Number), first = numbers[0], last = numbers.at(-1);
+  const marks = fittingTicks([first, last], width, numbers.every(Number.isInteger) ? 1 : 0);
+  return marks.map(([value, name]) => [((value - first) / (last - first)) * (labels.length - 1), name.replaceAll(",", "")]);
+}
+
+// Places among dates: where a year, a month, a day, an hour, a minute or a second begins, whichever first gives three that fit.
 function timeTicks(labels, width) {
+  if (Number(labels[0]) < Number(labels.at(-1))) return numberTicks(labels, width);
   const spaced = marks => {
-    const room = (LETTER * Math.max(...marks.map(([, text]) => text.length)) + 16) * labels.length / width;
+    const room = (LETTER * longestLabel(marks) + LABEL_GAP) * labels.length / width;
     const stride = Math.ceil(room * (marks.length - 1) / (marks.at(-1)[0] - marks[0][0]));
     return marks.filter((_, i) => i % stride === 0);
   };
   const isDate = /^\d{4}-\d\d-\d\d/.test(labels[0]);
-  const calendar = (isDate ? [4, 7, 10, 13] : []).map(length => {
+  const calendar = (isDate ? [4, 7, 10, 13, 16, 19] : []).map(length => {
     const begins = (label, i) => i > 0 && label.slice(0, length) !== labels[i - 1].slice(0, length);
-    const marks = labels.flatMap((label, i) => (begins(label, i) ? [[i, label.slice(0, length > 10 ? 16 : length)]] : []));
+    const marks = labels.flatMap((label, i) => (begins(label, i) ? [[i, label.slice(0, length === 13 ? 16 : length)]] : []));
     return marks.length > 1 ? spaced(marks) : [];
   });
   const dated = calendar.find(marks => marks.length > 2) ?? calendar.find(marks => marks.length > 1);
@@ -74,10 +97,10 @@ function timeTicks(labels, width) {
 }
 
 // Axes, and the functions that place data on them. `xTicks` is given the width that there is for them.
-function frame({ width, height, label, xRange, yRange, xTicks, xTitle = "", yTitle }) {
-  if (width > 900) height *= 2;
-  const yTicks = ticks(yRange, height > 250 ? 6 : 4);
-  const left = 26 + LETTER * Math.max(3, ...yTicks.map(([, text]) => text.length));
+function frame({ width, height, label, xRange, yRange, xTicks, xTitle = "", yTitle, yLetters = 3 }) {
+  if (width >= ENLARGED) height *= 2;
+  const yTicks = ticks(yRange, height > 250 ? MANY_TICKS : FEW_TICKS);
+  const left = 26 + LETTER * Math.max(yLetters, longestLabel(yTicks));
   const right = width - 8, top = 8, bottom = height - (xTitle ? 38 : 24);
   const x = value => left + ((value - xRange[0]) / (xRange[1] - xRange[0])) * (right - left);
   const y = value => bottom - ((value - yRange[0]) / (yRange[1] - yRange[0])) * (bottom - top);
@@ -99,7 +122,7 @@ function frame({ width, height, label, xRange, yRange, xTicks, xTitle = "", yTit
     text(yTitle, { transform: `translate(11,${(top + bottom) / 2}) rotate(-90)` }));
   const point = (at, value) => `${x(at).toFixed(1)},${y(value).toFixed(1)}`;
   return {
-    root, x, y, top, bottom, width,
+    root, x, y, top, bottom, width, height,
     shade(from, to) {
       backdrop.append(svg("rect", { x: x(from), y: top, width: x(to) - x(from), height: bottom - top, fill: WASH }));
     },
@@ -116,8 +139,9 @@ function frame({ width, height, label, xRange, yRange, xTicks, xTitle = "", yTit
       const edge = values => values.flatMap((value, i) => [point(xs[i] - 0.5, value), point(xs[i] + 0.5, value)]);
       backdrop.append(svg("polygon", { class: "band", points: [...edge(lows), ...edge(highs).reverse()].join(" "), fill }));
     },
-    dots(xs, ys, fill, r = 2) {
-      ys.forEach((value, i) => value == null || root.append(svg("circle", { cx: x(xs[i]), cy: y(value), r, fill })));
+    dots(xs, ys, fill, r = 2, opacity = 1) {
+      const dots = ys.flatMap((value, i) => (value == null ? [] : [svg("circle", { cx: x(xs[i]), cy: y(value), r })]));
+      root.append(svg("g", { class: "dots", fill, "fill-opacity": opacity }, dots));
     },
   };
 }
@@ -128,7 +152,7 @@ function timeFrame(labels, axis, options) {
   return frame({ xRange: [-0.5, labels.length - 0.5], xTicks, xTitle: axis.title, yTitle: "value", ...options });
 }
 
-// The chart with a readout of the nearest of `spots` ({x, y?, text, pick?}), by pointer or by the arrow keys.
+// The chart with a readout of the nearest of `spots` ({x, y?, ringed?, text, pick?}), by pointer or by the arrow keys.
 function probed(chart, spots) {
   const cursor = svg("path", { fill: "none", stroke: INK, "stroke-width": 1, "pointer-events": "none" });
   const readout = html("div", { class: "readout", role: "status" });
@@ -138,14 +162,21 @@ function probed(chart, spots) {
     const spot = spots[index];
     readout.textContent = spot?.text ?? "";
     if (!spot) return cursor.removeAttribute("d");
-    const x = chart.x(spot.x), onLeft = x < chart.width / 2, share = (100 * x) / chart.width;
+    const x = chart.x(spot.x);
     cursor.setAttribute("d", spot.y == null ? `M${x},${chart.top}V${chart.bottom}` : `M${x - 7},${chart.y(spot.y) - 7}h14v14h-14z`);
-    Object.assign(readout.style, { left: onLeft ? `${share + 2}%` : "", right: onLeft ? "" : `${102 - share}%` });
+    const scale = chart.root.clientWidth / chart.width, spare = chart.root.clientWidth - readout.offsetWidth;
+    const beside = x < chart.width / 2 ? scale * x + REACH : scale * x - REACH - readout.offsetWidth;
+    const isHigh = spot.y != null && chart.y(spot.y) < chart.height / 2; // then the readout would hide it
+    const top = isHigh ? scale * chart.bottom - readout.offsetHeight : 0;
+    Object.assign(readout.style, { left: `${Math.max(0, Math.min(beside, spare))}px`, top: `${top}px` });
   }
   function nearest(event) {
     const at = new DOMPoint(event.clientX, event.clientY).matrixTransform(chart.root.getScreenCTM().inverse());
     const distances = spots.map(spot => Math.hypot(chart.x(spot.x) - at.x, spot.y == null ? 0 : chart.y(spot.y) - at.y));
-    return distances.indexOf(Math.min(...distances));
+    const toRings = spots.map(spot =>
+      (spot.ringed == null ? Infinity : Math.hypot(chart.x(spot.x) - at.x, chart.y(spot.ringed) - at.y)));
+    const judged = Math.min(...toRings) < REACH ? toRings : distances; // a pixel can hold several values
+    return judged.indexOf(Math.min(...judged));
   }
   Object.assign(chart.root, {
     onpointermove: event => show(nearest(event)),
@@ -158,7 +189,8 @@ function probed(chart, spots) {
     },
     onkeydown(event) {
       if (event.key === "Enter") spots[current]?.pick?.();
-      const moves = { ArrowRight: current + 1, ArrowLeft: current - 1, PageDown: current + 10, PageUp: current - 10 };
+      const page = Math.max(SHORTEST_PAGE, Math.round(spots.length / PAGES));
+      const moves = { ArrowRight: current + 1, ArrowLeft: current - 1, PageDown: current + page, PageUp: current - page };
       const to = { ...moves, Home: 0, End: Infinity }[event.key];
       if (to === undefined) return;
       event.preventDefault();
@@ -171,16 +203,26 @@ function probed(chart, spots) {
   return html("div", { class: "chart" }, chart.root, readout);
 }
 
-// Fill a figure with what `draw` makes at its width. A chart can be opened larger.
+const drawings = new Map();
+
+// Fill a figure with what `draw` makes at its width, now and when that changes. A chart can be opened larger.
 function place(id, draw) {
-  const parts = draw(Math.max(byId(id).clientWidth, 300));
-  if (parts[0].matches(".chart")) {
+  drawings.set(id, draw);
+  const parts = draw(Math.max(byId(id).clientWidth, NARROWEST));
+  if (parts.some(part => part.matches(".chart"))) {
     const button = html("button", { type: "button", class: "enlarge" }, "Enlarge");
-    button.onclick = () => enlarge(html("figure", {}, draw(Math.max(innerWidth - 32, 960))));
-    parts.splice(1, 0, button);
+    button.onclick = () => enlarge(html("figure", {}, draw(Math.max(innerWidth - 32, ENLARGED))));
+    parts.splice(parts[0].matches(".title") ? 0 : 1, 0, button); // beside the title, or else below the chart
   }
   byId(id).replaceChildren(...parts);
 }
+
+let drawnWidth = innerWidth;
+addEventListener("resize", () => {
+  if (drawnWidth === innerWidth) return; // a phone's bars come and go as it scrolls
+  drawnWidth = innerWidth;
+  drawings.forEach((draw, id) => place(id, draw));
+});
 
 function key(entries) {
   return html("div", { class: "key" }, entries.map(([name, shape]) =>
