@@ -1,5 +1,5 @@
 // The charts of forecasts. Each function returns the children of its figure.
-const DASHES = "4 3";
+const DASHES = "4 3", DOTS = "1 4";
 const capitalised = text => text.charAt(0).toUpperCase() + text.slice(1);
 function figure(value) {
   if (value == null) return "–";
@@ -52,7 +52,7 @@ function leadChart(row, width) {
   const lines = [
     { name: judgedName(row), values: errors.judged, colour: VERMILION, dashes: DASHES },
     { name: titleOf(row.series.recommended), values: errors.recommended, colour: BLUE },
-    { name: "the floor", values: errors.floor, colour: GREEN },
+    { name: "the floor", values: errors.floor, colour: GREEN, dashes: DOTS }, // or it would hide a model that reaches it
   ];
   const chart = frame({
     width, height: 200, label: "The error at each lead, with the floor",
