@@ -34,6 +34,7 @@ _MORE_COLOURS = (
 )
 _COLOURS = (*PALETTE[:6], *_MORE_COLOURS)
 _MARKERS = MARKERS[:7]  # so many that no two of 182 systems share both colour and marker
+_LEGIBLE_MARKER = 4.5  # points: in a legend, a smaller one shows neither its shape nor its colour
 _MANY_POINTS = 3_000  # beyond which they are drawn as a picture, to keep the PDF small
 
 
@@ -110,7 +111,7 @@ def mark_mase_floor(axes: Axes, which: str) -> None:
     low = (axes.get_xlim() if which == "x" else axes.get_ylim())[0]
     if low <= MASE_RESOLUTION:
         line = axes.axvline if which == "x" else axes.axhline
-        line(MASE_RESOLUTION, color=GREY, linestyle=":", linewidth=0.7, label="MASE floor (rounding)", zorder=0)
+        line(MASE_RESOLUTION, color=GREY, linestyle=":", linewidth=0.7, label="limit of rounding", zorder=0)
 
 
 def shared_legend(figure: Figure, columns: int = 4) -> None:
@@ -118,10 +119,13 @@ def shared_legend(figure: Figure, columns: int = 4) -> None:
     entries = {
         label: handle for axes in figure.axes for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
     }
-    if entries:
-        figure.legend(
-            entries.values(), entries, loc="outside lower center", ncols=columns, columnspacing=1, handletextpad=0.3
-        )
+    if not entries:
+        return
+    legend = figure.legend(
+        entries.values(), entries, loc="outside lower center", ncols=columns, columnspacing=1, handletextpad=0.3
+    )
+    for line in legend.get_lines():
+        line.set_markersize(max(line.get_markersize(), _LEGIBLE_MARKER))
 
 
 def panel_grid(figure: Figure, count: int, columns: int, **sharing: Any) -> Sequence[Axes]:

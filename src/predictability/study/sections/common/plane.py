@@ -83,9 +83,9 @@ def best_error(rows: pd.DataFrame, study: Study, fitted: str = "") -> Figure | N
         axes.fill_between(
             curve.mase, curve.low, curve.high, color=BLUE, alpha=0.13, lw=0, label="its 95% band", zorder=0
         )
-    axes.plot(theirs.mase, theirs.wpe, "*", ms=11, mfc="white", mec=BLACK, mew=0.9, label="the paper's points")
-    for name, point in theirs.iterrows():
-        axes.annotate(f"its {name}", tuple(point), (-8, 7), textcoords="offset points", fontsize=7)
+    # Named in the legend, since labels beside them would lie on the curves and on other points.
+    for (name, point), face in zip(theirs.iterrows(), ("white", BLACK), strict=True):
+        axes.plot(point.mase, point.wpe, "*", ms=11, mfc=face, mec=BLACK, mew=0.9, label=f"the paper's {name}")
     axes.set(xlabel="best MASE of the paper's models", ylabel=wpe_label(study))
     shared_legend(figure, 6)
     return figure

@@ -33,6 +33,7 @@ def _puzzle(rows: pd.DataFrame, study: Study) -> Figure | None:
     panels[0].set_xscale("symlog", linthresh=0.01, linscale=0.3)
     panels[0].xaxis.set_major_formatter("{x:g}")
     panels[0].set_xticks([tick for tick in (-1, -0.1, 0, 0.01, 0.1, 1) if tick >= min(known.exponent.min(), 0)])
+    panels[0].minorticks_off()
     panels[0].axvline(0, color=GREY, linewidth=0.5, zorder=0)
     kind = "exact" if rows.exact.all() else "estimated"
     panels[0].set(title="a  deterministic series", xlabel=f"{kind} {EXPONENT}", ylabel=wpe_label(study))
@@ -109,7 +110,10 @@ def _entropy_growth(study: Study) -> Figure | None:
     if (growth := study.tables.get("entropy_growth")) is None:
         return None
     figure, looks = new_figure(3.2), Looks(study)
-    titles = {"per_symbol": "entropy per step, H(L) / (L - 1)", "increment": "growth, H(L) - H(L - 1)"}
+    titles = {
+        "per_symbol": "entropy per step, H(L) / (L \N{MINUS SIGN} 1)",
+        "increment": "growth, H(L) \N{MINUS SIGN} H(L \N{MINUS SIGN} 1)",
+    }
     for axes, (column, title) in zip(figure.subplots(1, 2, sharey=True), titles.items(), strict=True):
         for system, rows in growth.groupby("system"):
             axes.plot(
