@@ -14,7 +14,7 @@ _NUMERICAL = ("numba", "numpy", "scipy", "nolds")
 _MODULES = (*SOURCE_SUFFIXES, *EXTENSION_SUFFIXES)
 _INSTALLED = ("site-packages", "dist-packages")
 # No measurement depends on these.
-_PRESENTATION = ("cli", "figures", "report", "style", "study/sections")
+_PRESENTATION = ("cli", "report", "style", "study/sections")
 
 
 def digest(*parts: object) -> str:

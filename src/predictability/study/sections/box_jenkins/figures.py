@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 from matplotlib.figure import Figure
 
-from predictability.figures.correlogram import draw_correlations
+from predictability.study.sections.box_jenkins.correlogram import draw_correlations
 from predictability.study.sections.common.marks import Drawings
 from predictability.study.tables import Study, Tables
 from predictability.style import BLACK, BLUE, GREY, MARKERS, MODEL_COLOURS, new_figure

@@ -1,1 +1,0 @@
-"""Figures. Each draws tables or results that it is given, and computes no statistic of its own."""
