@@ -61,12 +61,7 @@ experiments:
     )
     series = tables["series"]
     assert list(series["parameters.roughness"]) == list(tables["sweep_points"].x) == [0, 5, 50]
-    assert list(filter(is_parameter, series)) == [
-        "parameters.mase_goal",
-        "parameters.noise",
-        "parameters.roughness",
-        "period",
-    ]
+    assert list(filter(is_parameter, series)) == ["parameters.mase_goal", "parameters.noise", "parameters.roughness"]
     assert (set(series["parameters.noise"]), set(series.noise), set(series.status)) == ({3}, {0}, {"ok"})
     assert series.roughness.between(0, 2).all()
     assert series.roughness[2] > 2 * series.roughness[0]

@@ -110,12 +110,17 @@ def test_the_bundled_recording_has_15_long_runs_of_every_program():
     assert recording.BUNDLED.stat().st_size < 5e6
 
 
-def test_period_is_the_systems_where_it_has_one_and_else_the_season_found(config, tmp_path):
-    pd.DataFrame({"x": np.tile([1, 5, 2, 9], 30) + pr.generate("white_noise", 120) / 9}).to_csv(tmp_path / "x.csv")
-    text = "length: 99\nmodels: [naive]\ndata: x.csv\nexperiments: {cosine: {parameters: {period: [7.5, 9]}}}"
-    series = in_process(config(text))["series"]
-    assert list(series.period) == [7.5, 9, 4]
-    assert series.series[0] == "cosine period=7.5 #1"
+def test_a_systems_period_and_gain_are_kept_apart_from_those_of_assess(config, tmp_path):
+    season = np.tile([1, 5, 2, 9], 30)
+    x = season + pr.generate("white_noise", 120) / 9
+    pd.DataFrame({"x": x, "far": x + 1e4}).to_csv(tmp_path / "x.csv")
+    text = "length: 99\nmodels: [ar, local_linear]\ndata: {d: {path: x.csv, forecast: far}}\nexperiments:\n"
+    text += "  cosine: {parameters: {period: 7.5}}\n  sine_ar: {parameters: {gain: 2}}"
+    series = in_process(config(text))["series"].set_index("series")
+    assert series.period.dropna().to_dict() == {"cosine period=7.5 #1": 7.5}
+    assert series.gain.dropna().to_dict() == {"sine_ar gain=2 #1": 2}
+    assert series.assessed_period["d/x"] == 4
+    assert series.assessed_gain.dropna().to_dict() == {"d/x": pytest.approx(1, abs=1e-3)}
 
 
 def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(config):
@@ -123,5 +128,6 @@ def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(config):
     text = f"word_length: 3\nmodels: {models}\ndata: {{d: {{path: '{path}', forecast: forecast}}}}"
     series = in_process(config(text))["series"]
     alone = pr.assess(path, forecast="forecast", models=models, word_length=3, train_fraction=0.9, jobs=1)
+    alone = alone.rename(columns={"period": "assessed_period", "gain": "assessed_gain"})
     study, command = (pd.read_csv(io.StringIO(csv_text(table[alone.columns[1:]]))) for table in (series, alone))
     pd.testing.assert_frame_equal(study, command, check_dtype=False, check_exact=True)

@@ -63,8 +63,7 @@ def test_the_study_gives_the_answers_of_assess(results):
     alone = pr.assess(series, word_length=4, train_fraction=0.9, jobs=1)
     study = results["series"][: len(alone)]
     assert set(study.status) == {"ok"}
-    given = study.system.isin(["cosine", "tones"])  # in their rows `period` is the system's parameter
-    alone["period"] = alone.period.astype(float).mask(given, study.period)
+    alone = alone.rename(columns={"period": "assessed_period"})
     written = (pd.read_csv(io.StringIO(csv_text(table[alone.columns]))) for table in (study, alone))
     pd.testing.assert_frame_equal(*written, check_dtype=False, check_exact=True)
 

@@ -27,13 +27,13 @@ FIRST = ("series", "experiment", "signal", "system", "family", "realisation")
 SETTINGS = ("noise", "length", "word_length", "delay", "train_fraction", "realisations")
 MEASURES = ("n", "gaps", "status", "reason", "too_short", "in_fit", "pe", "wpe", "wpe_noise", "wpe_p_value")
 NOISES = ("noise", "process_noise", "lognormal_noise")
-# Parameters of built-in systems, and also columns of `assess`. They hold the parameter in the rows that have it.
-_SHARED = ("period", "gain")
-YOURS = tuple(name for name in FORECAST_COLUMNS if name not in _SHARED)
-_PLACED = {*_SHARED, *FIRST, *SETTINGS, *MEASURES, *map(score_column, MODELS)}
+# Columns of `assess` whose names here belong to parameters of built-in systems.
+RENAMED = {"period": "assessed_period", "gain": "assessed_gain"}
+YOURS = tuple(RENAMED.get(name, name) for name in FORECAST_COLUMNS)
+_PLACED = {*FIRST, *SETTINGS, *MEASURES, *map(score_column, MODELS)}
 RESULTS = (
     *("mase_best", "best_model", "roughness"),
-    *(name for name in COLUMNS if name not in _PLACED),
+    *(RENAMED.get(name, name) for name in COLUMNS if name not in _PLACED),
     *("mase_floor_true", "structure_true", "chaotic"),
     *("lyapunov_exact", "lyapunov_estimate", "lyapunov_nolds", "lyapunov_nolds_tuned"),
 )

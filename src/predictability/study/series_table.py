@@ -13,6 +13,7 @@ from predictability.study.columns import (
     FIRST,
     LAST,
     MEASURES,
+    RENAMED,
     RESULTS,
     SETTINGS,
     YOURS,
@@ -22,7 +23,7 @@ from predictability.study.columns import (
     score_column,
 )
 
-_COUNTS = ("n", "gaps", "length", "test_points", "forecast_horizon")
+_COUNTS = ("n", "gaps", "length", "test_points", RENAMED["period"], "forecast_horizon")
 _NEVER_FITTED = ("data", "real")  # what a user happens to add must not move the paper's fit
 
 

@@ -18,7 +18,7 @@ from predictability.errors import failure_reason
 from predictability.forecast import PAPER_MODELS, load_model
 from predictability.numerics.arrays import count_observed, location_and_scale
 from predictability.study import grid
-from predictability.study.columns import analysis_axes, chosen_column, option_column, score_column
+from predictability.study.columns import RENAMED, analysis_axes, chosen_column, option_column, score_column
 from predictability.study.exhibits import exhibits
 from predictability.study.stages.entropy import Entropies
 from predictability.study.stages.forecast import Outcomes, Setting
@@ -113,7 +113,8 @@ def _at_word(assessment: Assessment | None, entropies: Entropies, word: grid.Poi
     entropy = entropies.by_word[word["word_length"], word["delay"]]
     if entropy.test:
         entropy = Entropy(entropy.test)  # a study sweeps words on purpose, and has the column `too_short`
-    return rows(replace(assessment, entropy=entropy))
+    assessed = rows(replace(assessment, entropy=entropy))
+    return [{RENAMED.get(name, name): value for name, value in row.items()} for row in assessed]
 
 
 def _rows(measured: _Measured, settings: Assessing) -> Iterator[tuple[Row, Assessment | None]]:
