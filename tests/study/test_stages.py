@@ -57,6 +57,14 @@ def test_every_forecast_in_a_data_file_is_scored_and_none_of_it_is_fitted(config
     assert (series.too_short.any(), series.in_fit.any()) == (False, False)
 
 
+def test_a_file_of_nothing_but_codes_is_a_row_with_a_reason(config, tmp_path):
+    (tmp_path / "x.csv").write_text("x\n-999\n-999\n-999\n")
+    with pytest.warns(pr.PredictabilityWarning, match="-999 is taken as a gap"):
+        [row] = in_process(config("data: x.csv"))["series"].to_dict("records")
+    assert (row["series"], row["n"], row["status"]) == ("x/x", 0, "failed")
+    assert "too short" in row["reason"]
+
+
 def test_a_file_that_changes_after_launch_stops_its_job(config, tmp_path):
     (tmp_path / "x.csv").write_text("x\n1\n3\n")
     plan = load_plan(config("data: x.csv"))

@@ -202,7 +202,8 @@ def _digests(signals: list[ResolvedSignal]) -> dict[str, str]:
 
 def _batch_count(signals: list[ResolvedSignal], batch_size: int | None) -> int:
     total = sum(signal.count for signal in signals)
-    size = min(max(_BATCH_VALUES // max(signal.length for signal in signals), 1), _BATCH_SERIES)
+    longest = max(signal.length for signal in signals) or 1  # a file may hold nothing but codes for gaps
+    size = min(max(_BATCH_VALUES // longest, 1), _BATCH_SERIES)
     # A large experiment has jobs enough to fill a cluster, and scheduling thousands more would only slow its start.
     return math.ceil(total / (batch_size or min(max(size, total // 20), 4 * size)))
 
