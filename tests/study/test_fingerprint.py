@@ -12,7 +12,12 @@ from predictability.study.manifest import edition, replace_files
 
 @pytest.mark.parametrize(
     ("edited", "measures"),
-    [("style/__init__.py", False), ("report/templates/base.html", False), ("numerics/neighbours.py", True)],
+    [
+        ("style/__init__.py", False),
+        ("report/templates/base.html", False),
+        ("report/templates/added.css", False),
+        ("numerics/neighbours.py", True),
+    ],
 )
 def test_an_edit_to_the_presentation_measures_nothing_again(tmp_path, monkeypatch, edited, measures):
     shutil.copytree(ROOT / "src/predictability", tmp_path / "copy", ignore=shutil.ignore_patterns("__pycache__"))

@@ -55,7 +55,7 @@ def measuring_code() -> str:
 @cache
 def all_code() -> str:
     """Of the whole package, with its templates."""
-    return digest(measuring_code(), _digest_of(_files(_PACKAGE, (*_MODULES, ".html", ".js")), _PACKAGE))
+    return digest(measuring_code(), _digest_of(_files(_PACKAGE, (*_MODULES, ".html", ".css", ".js")), _PACKAGE))
 
 
 def section_code(name: str) -> str:
