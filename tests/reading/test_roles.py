@@ -94,6 +94,7 @@ def test_the_forecast_keeps_to_its_values(read):
         ("a,b\n1,7\n2,3\n3,9\n", {}, {"b": [7, 3, 9]}),
         ("a,b\n1,7\n2,3\n3,9\n", {"no_time": True}, {"a": [1, 2, 3], "b": [7, 3, 9]}),
         ("a,b\n1,7\n2,3\n3,9\n", {"values": ["a"]}, {"a": [1, 2, 3]}),
+        ("5,,1,7\n3,,3,2\n4,,9,8\n", {"values": 3}, {"column 3": [1, 3, 9]}),
         ("5 1 7\n3 3 2\n4 4 8\n", {"values": 3, "time": 2}, {"column 3": [7, None, 2, 8]}),
         (
             "a,b,c\n" + "1,5,0\n2,3,1\n3,8,0\n4,6,2\n" * 2,
@@ -124,6 +125,7 @@ def test_roles(read, plain, text, options, expected):
     ("text", "options", "message"),
     [
         ("t,x\n1,2\n", {"values": "z"}, "--value: no single column is named 'z'; the columns are 't', 'x'"),
+        ("5,,1\n3,,3\n4,,9\n", {"values": 2}, "--value: no single column is named '2'"),
         ("t,x\n1,2\n", {"values": "x", "time": "x"}, "'x' is named twice"),
         ("t,a,b,f\n1,2,3,4\n", {"forecast": "f"}, "'a', 'b'; pick it with --value"),
         ("id,t,x\na,1,2\n,2,3\nb,1,4\nb,2,5\n", {"id": "id"}, "row 3, column 'id'.*without a series"),

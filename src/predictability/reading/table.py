@@ -122,12 +122,17 @@ class Table:
             [column for column in self.columns if column.name == name],
             [column for column in self.columns if column.name.casefold() == folded],
             [column for column in self.columns if column.key and column.key == re.sub(r"[\W_]+", "", folded)],
-            self.columns[int(name) - 1 : int(name)] if re.fullmatch(r"[1-9][0-9]{0,8}", name) else [],
+            self._at(int(name)) if re.fullmatch(r"[1-9][0-9]{0,8}", name) else [],
         ):
             if len(found) == 1:
                 return found[0]
         names = listing([quote(column.name) for column in self.columns], 20)
         raise PredictabilityError(f"{option}: no single column is named {quote(name)}; the columns are {names}")
+
+    def _at(self, position: int) -> list[Column]:
+        """A column without a name keeps the number that messages give it, though an empty one before it is gone."""
+        unnamed = [column for column in self.columns if not column.named and str(column) == str(position)]
+        return unnamed or [column for column in self.columns[position - 1 : position] if column.named]
 
 
 def make_columns(
