@@ -71,6 +71,19 @@ SHAPES = {
         lines("{s:15.9f} {n:,} cycles\n{s:15.9f} {x} task-clock").replace(" 15.5 ", " <not counted> "),
         EVENTS | {"task-clock": [None if x == 15.5 else x for x in X]},
     ),
+    "perf -x,": (
+        "# started on Monday\n\n"
+        + lines(
+            "{s:15.9f},{x},msec,task-clock,{n},100.00,{y},CPUs utilized\n"
+            "{s:15.9f},{n},,cycles,{n},{y:.2f},{x},GHz\n{s:15.9f},,,,,,{y},stalled cycles per insn"
+        ),
+        EVENTS,
+    ),
+    "perf -x;, one event": (lines("{s:15.9f};{x};;faults;{n};100.00;;"), {"faults": X}),
+    "perf -x, -A": (
+        lines("{s:15.9f},CPU0,{x},,faults,{n},100.00,,\n{s:15.9f},CPU1,{y},,faults,{n},100.00,,"),
+        {"CPU0 / faults": X, "CPU1 / faults": Y},
+    ),
     "degrees": ("date,air\n" + lines("{t:%F},{x} °C"), {"air": X}),
     "degrees alone": ("air\n" + lines("{x} °C"), {"air": X}),
     "kilograms alone": ("net weight\n" + lines("{x} kg"), {"net weight": X}),
@@ -166,6 +179,10 @@ def test_shapes(read, plain, name):
 def test_what_stands_under_the_header_is_reported(read):
     assert "row 2 ('Transform: 5 5')" in read(SHAPES["FRED-MD"][0]).cautions[0]
     assert len(read(SHAPES["FRED-MD"][0], header_row=1).series[0].values) == 36
+
+
+def test_the_other_columns_of_perf_can_be_named(read, plain):
+    assert plain(read(SHAPES["perf -x;, one event"][0], values=5)) == {"faults": COUNTS}
 
 
 def test_parts_of_a_date_by_position(read):

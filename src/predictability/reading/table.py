@@ -109,6 +109,7 @@ class Table:
     notes: Sequence[str] = ()
     index: Sequence[Column] = ()  # those of `columns` that were a DataFrame's index
     values: Sequence[Column] = ()  # those that are values whatever they look like, as in a pandas Series
+    ids: Sequence[Column] = ()  # those that name each row's series, if the format says so
     blank_lines: Sequence[int] = ()  # skipped between rows of data
     title: str | None = None  # its key in a dict
 

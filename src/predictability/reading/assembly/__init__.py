@@ -84,8 +84,8 @@ def _without_totals(table: Table, roles: Roles, notes: list[str]) -> Table | Non
     rows = listing([roles.time[0].rows[at] for at in np.flatnonzero(totals)])
     notes.append(Caution(f"Skipped as totals: row {rows}."))
     kept = {column: column.take(np.flatnonzero(~totals)) for column in table.columns}
-    index, values = ([kept[column] for column in role] for role in (table.index, table.values))
-    return replace(table, columns=[*kept.values()], index=index, values=values)
+    index, values, ids = ([kept[column] for column in role] for role in (table.index, table.values, table.ids))
+    return replace(table, columns=[*kept.values()], index=index, values=values, ids=ids)
 
 
 def _named_apart(series: list[Series]) -> list[Series]:

@@ -33,12 +33,12 @@ class Roles:
     @classmethod
     def given(cls, table: Table, options: Options) -> "Roles":
         named = {"--value": options.values, "--time": options.time, "--id": options.id, "--forecast": options.forecast}
-        values, *others = ([table.find(name, flag) for name in given] for flag, given in named.items())
-        every = [column for role in (values, *others) for column in role]
+        values, time, ids, forecasts = ([table.find(name, flag) for name in given] for flag, given in named.items())
+        every = [column for role in (values, time, ids, forecasts) for column in role]
         if len(set(every)) < len(every):
             twice = next(column for column in every if every.count(column) > 1)
             raise PredictabilityError(f"column {twice} is named twice; give each column one role")
-        return cls(values or table.values, *others)
+        return cls(values or table.values, time, ids or table.ids, forecasts)
 
     def free(self, table: Table) -> list[Column]:
         taken = {*self.values, *self.time, *self.ids, *self.forecasts}

@@ -23,6 +23,7 @@ from predictability.reading.options import Options
 from predictability.reading.sources.delimited import split_text
 from predictability.reading.sources.layout import find_table
 from predictability.reading.sources.objects import array_table, frame_table, object_tables
+from predictability.reading.sources.perf import with_perf_roles
 from predictability.reading.table import Table, listing, quote
 
 MAX_BYTES = 2_000_000_000
@@ -68,7 +69,8 @@ def _file_table(path: str | PathLike[str], options: Options) -> Table:
         return array_table(array, options)
     if (suffix := Path(path).suffix.lower()) in _BINARY_SUFFIXES:
         raise PredictabilityError(f"this is not a whole {suffix} file; save it again, or rename it if it is text")
-    return find_table(split_text(_text(content, options.encoding), options), options)
+    rows = split_text(_text(content, options.encoding), options)
+    return with_perf_roles(find_table(rows, options))
 
 
 def _read(file: IO[bytes]) -> bytes:
