@@ -3,7 +3,7 @@ import warnings
 import pytest
 
 from predictability import PredictabilityWarning
-from predictability.reading import read_dataset
+from predictability.reading import load
 
 
 @pytest.fixture(autouse=True)
@@ -19,7 +19,7 @@ def read(tmp_path):
     def read(content, name="data.csv", **options):
         path = tmp_path / name
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_dataset(path, **options)
+        return load(path, **options)
 
     return read
 

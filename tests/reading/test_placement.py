@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from predictability import PredictabilityError
-from predictability.reading import as_dataset
+from predictability.reading import load
 
 
 def table(times, header="time"):
@@ -55,7 +55,7 @@ def test_regular_times_have_no_gaps(read, name):
     expected = list(range(len(times)))
     assert places(read(table(times))) == expected
     assert places(read(table(times[::-1]))) == expected[::-1]
-    assert places(as_dataset(pd.Series(np.arange(len(times)) ** 2, index=times))) == expected
+    assert places(load(pd.Series(np.arange(len(times)) ** 2, index=times))) == expected
 
 
 @pytest.mark.parametrize("name", [name for name in REGULAR if "local" not in name and len(REGULAR[name]) > 20])
@@ -173,6 +173,6 @@ def test_series_share_the_step_unless_they_clearly_have_their_own(plain):
         "uneven": [0, 1.4, 2, 2.1, 7.7, 9.9, 9.95],
     }
     frame = pd.DataFrame([(name, t, 1.0) for name in times for t in times[name]], columns=["id", "t", "x"])
-    dataset = as_dataset(frame)
+    dataset = load(frame)
     assert {name: len(x) for name, x in plain(dataset).items()} == {"coarse": 10, "full": 30, "sparse": 9, "uneven": 0}
     assert [bool(one.problem) for one in dataset.series] == [False, False, False, True]

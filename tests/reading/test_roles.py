@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from predictability import PredictabilityError
-from predictability.reading import as_dataset
+from predictability.reading import load
 
 TWO = {"1": [5, 3, 8, 1], "2": [2, 9, 4, 7]}
 
@@ -45,7 +45,7 @@ def test_shuffled_rows_give_the_same_series_in_the_same_order(plain):
     frame = pd.DataFrame(
         {"sku": np.repeat([f"item {i}" for i in range(12)], 20), "week": [*range(20)] * 12, "x": x.flat}
     )
-    dataset = as_dataset(frame.sample(frac=1, random_state=rng))
+    dataset = load(frame.sample(frac=1, random_state=rng))
     assert list(plain(dataset).items()) == [(f"item {i}", x[i].tolist()) for i in range(12)]
 
 

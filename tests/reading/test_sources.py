@@ -13,7 +13,7 @@ import pandas as pd
 import pytest
 
 from predictability import PredictabilityError
-from predictability.reading import as_dataset, dataset, read_dataset
+from predictability.reading import dataset, load
 from predictability.reading.sources import files
 
 DATES = pd.to_datetime(["2024-01-31", "2024-02-29", "2024-04-30"])
@@ -57,7 +57,7 @@ def test_formats_read_alike(read, plain, name):
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.npy", "really text.xls"])
 def test_standard_input(plain, monkeypatch, name):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(FILES[name])))
-    assert plain(read_dataset("-")) == EXPECTED
+    assert plain(load("-")) == EXPECTED
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.parquet", "a.npy", "a.csv.gz", "a.csv.xz"])
@@ -106,7 +106,7 @@ def test_limits(read, monkeypatch):
     with pytest.raises(PredictabilityError, match="XFD1048576, over the limit"):
         read(saved(book.save), "a.xlsx")
     with pytest.raises(PredictabilityError, match="limit of 500,000,000"):
-        as_dataset(range(10**10))
+        load(range(10**10))
     monkeypatch.setattr(dataset, "MAX_SERIES", 2)
     with pytest.raises(PredictabilityError, match="3 series are more than the limit"):
         read("id,x\na,1\nb,2\nc,3\n", id="id")
@@ -137,7 +137,7 @@ def test_limits(read, monkeypatch):
     ids=lambda data: type(data).__name__,
 )
 def test_one_series_in_any_container(plain, data):
-    assert plain(as_dataset(data)) == {"x": [3, None, 1]}
+    assert plain(load(data)) == {"x": [3, None, 1]}
 
 
 @pytest.mark.parametrize(
@@ -160,23 +160,23 @@ def test_one_series_in_any_container(plain, data):
     ids=lambda data: type(data).__name__,
 )
 def test_tables_in_any_container(plain, data):
-    assert plain(as_dataset(data)) == EXPECTED
+    assert plain(load(data)) == EXPECTED
 
 
 def test_each_entry_of_a_dict_is_a_series_whatever_it_holds(plain):
     data = {"ramp": [1, 2, 3], "id": [5, 5], 7: [], "flag": [True, False]}
-    assert plain(as_dataset(data)) == {"ramp": [1, 2, 3], "id": [5, 5], "7": [], "flag": [1, 0]}
+    assert plain(load(data)) == {"ramp": [1, 2, 3], "id": [5, 5], "7": [], "flag": [1, 0]}
 
 
 def test_twelve_columns_of_an_array_are_no_months():
     array = np.column_stack([np.arange(1990, 2020), np.random.default_rng(0).normal(size=(30, 12))])
-    assert [one.values.tolist() for one in as_dataset(array).series] == array.T[1:].tolist()
+    assert [one.values.tolist() for one in load(array).series] == array.T[1:].tolist()
 
 
 def test_the_callers_array_is_left_alone():
     x = np.array([1.0, -999.0, 2.0])
-    as_dataset(x, missing=-999).series[0].values[:] = 0
-    assert np.isnan(as_dataset(x).series[0].values[1])
+    load(x, missing=-999).series[0].values[:] = 0
+    assert np.isnan(load(x).series[0].values[1])
     assert x.tolist() == [1, -999, 2]
 
 
@@ -198,4 +198,4 @@ def test_the_callers_array_is_left_alone():
 )
 def test_refusals_name_the_cause(data, message):
     with pytest.raises(PredictabilityError, match=message):
-        as_dataset(data)
+        load(data)

@@ -8,6 +8,7 @@ import pytest
 from studies import in_process
 
 import predictability as pr
+from predictability import reading
 from predictability.study.loading import load_plan
 
 HERE = Path(__file__).parent
@@ -30,6 +31,12 @@ SIGNATURES = {
 def test_the_arguments_keep_their_names_and_order(name):
     released = SIGNATURES[name].split()
     assert [one for one in inspect.signature(getattr(pr, name)).parameters if one in released] == released
+
+
+@pytest.mark.parametrize("name", ["read_dataset", "as_dataset"])
+def test_the_reader_keeps_its_released_names(name):
+    dataset = getattr(reading, name)(HERE / "examples/data/sales.csv")
+    assert [series.name for series in dataset.series] == ["bread", "coffee", "salt"]
 
 
 def test_the_released_split_gives_the_released_errors():

@@ -41,7 +41,7 @@ def load(data: object, **options: Any) -> Dataset:
     return Dataset(series, list(dict.fromkeys(map(str, notes))), cautions)
 
 
-read_dataset = as_dataset = load  # its names for a file and for an object
+read_dataset = as_dataset = load  # its names in version 0.1.0
 
 
 def _level_of_caller() -> int:

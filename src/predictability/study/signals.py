@@ -13,7 +13,7 @@ from predictability.assessment.series import JUDGES
 from predictability.backtesting import backtest, check_options
 from predictability.errors import FitFailed, PredictabilityError, SeriesTooShort
 from predictability.forecast import MODELS, PAPER_MODELS, load_model
-from predictability.reading import read_dataset
+from predictability.reading import load
 from predictability.runtime.plugins import load_function
 from predictability.study import grid
 from predictability.study.axes import Axis
@@ -164,7 +164,7 @@ def _from_file(config: Config, folder: Path, name: str, entry: DataFile) -> Reso
         options["forecasts"] = _beside(folder, options["forecasts"])
     source = FromFile(name, _beside(folder, entry.path), options)
     with _place(f"data.{name}"):
-        lengths = [len(series.values) for series in read_dataset(source.path, **options).series]
+        lengths = [len(series.values) for series in load(source.path, **options).series]
     return ResolvedSignal(source, len(lengths), max(lengths), [1], *_analysis(f"data.{name}", config, folder, entry))
 
 

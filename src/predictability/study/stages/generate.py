@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from predictability.errors import PredictabilityError, PredictabilityWarning, failure_reason
-from predictability.reading import read_dataset
+from predictability.reading import load
 from predictability.series import Series
 from predictability.study import grid
 from predictability.study.columns import parameter_column, parameter_name
@@ -75,7 +75,7 @@ def _generated(source: Generated, index: int) -> Record:
 def _read(source: FromFile, indices: range) -> Iterator[Record]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", PredictabilityWarning)  # they were shown at launch
-        found = read_dataset(source.path, **source.options).series
+        found = load(source.path, **source.options).series
     origin = Origin(source.experiment, source.experiment, source.experiment, "data")
     for index in indices:
         yield Record(replace(found[index], name=f"{source.experiment}/{found[index].name}"), origin, index)
