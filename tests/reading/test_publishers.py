@@ -52,8 +52,7 @@ SHAPES = {
     ),
     "PhysioNet, one lead": ("'time','ECG'\n'seconds','mV'\n" + lines("{s:.4f},{x}"), {"ECG": X}),
     "NDBC": (
-        "#YY  MM DD hh WSPD GST\n#yr  mo dy hr m/s m/s\n"
-        + lines("{t:%Y %m %d %H} {x} {y}", pd.date_range("2020-01-31 12:00", periods=36, freq="h")),
+        "#YY  MM DD hh WSPD GST\n#yr  mo dy hr m/s m/s\n" + lines("{t:%Y %m %d %H} {x} {y}", HOURS),
         {"WSPD": X, "GST": Y},
     ),
     "NOAA": ("# CO2\nyear,month,decimal date,average\n" + lines("{t.year},{t.month},{year:.4f},{x}"), {"average": X}),

@@ -1,6 +1,7 @@
 """Codes for gaps, absent rows, events, and columns that only sound like ids or times."""
 
 import warnings
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -164,13 +165,14 @@ def test_a_name_alone_makes_no_id_or_time(plain, name, dated):
     assert plain(load(pd.DataFrame(columns, DAYS if dated else None))) == columns
 
 
-@pytest.mark.parametrize("year", [2013, 2022, 2024, 2032, 2203])
-@pytest.mark.parametrize("row", [0, 100, 340, 364])
+MISTYPED = set(product([2013, 2022, 2024, 2032, 2203], [0, 100, 340, 364]))
+MISTYPED -= {(2024, 0), (2022, 364)}  # the day after the last and the one before the first, which may be true
+
+
+@pytest.mark.parametrize(("year", "row"), sorted(MISTYPED))
 def test_a_mistyped_year_is_named(read, year, row):
     dates = DAYS.strftime("%F").tolist()
     dates[row] = f"{year}{dates[row][4:]}"
-    if (year, row) in ((2024, 0), (2022, 364)):  # the day after the last or before the first, which may be true
-        return
     with pytest.raises(PredictabilityError, match=rf"'{dates[row]}' \(row {row + 2}\)") as refusal:
         read("date,x\n" + "".join(f"{date},{i % 7 + 0.5}\n" for i, date in enumerate(dates)))
     assert "--no-time" not in str(refusal.value)

@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from predictability.numerics.arrays import BoolArray
 
 PADDING = " \t\r\n\x00\x1a\u00a0\u200b\u202f\u3000\ufeff"
+_LONGEST_DATA = 400  # characters: a longer cell is text, and is not tried against the patterns
 GAP = re.compile(
     r"(?i)|na|n/a|n\.a\.|<na>|-?nan|nat|null|none|missing|nd|n\.d\.|\\n|\?|\.{1,3}|-{1,3}|\*{3,}|"
     "\N{EN DASH}|\N{EM DASH}"
@@ -39,6 +40,7 @@ MONTHS = {
     for spelling in (name, name[:3])
     if spelling != "jui"
 }
+FULL_YEAR = r"(?:1[5-9]|2[01])\d\d"
 WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
 CLOCK = (
     r"(?P<hour>\d{1,4}):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:[.,]\d+)?)|(?P<fraction>\.\d+))?"
@@ -92,7 +94,7 @@ def kind_of(cell: str) -> Kind:
     if cell.removeprefix("-").replace(".", "", 1).isdecimal():  # the common case, without a pattern
         return Kind.NUMBER
     text = cell.strip(PADDING).lower()
-    if len(text) > 400:
+    if len(text) > _LONGEST_DATA:
         return Kind.TEXT
     for pattern, kind in ((GAP, Kind.GAP), (_NUMBER, Kind.NUMBER), (_TIME, Kind.DATE), (_CLOCK, Kind.CLOCK)):
         if pattern.fullmatch(text):
@@ -102,7 +104,7 @@ def kind_of(cell: str) -> Kind:
 
 def suffix_of(cell: str) -> str:
     """The unit or flag, if the cell is a number followed by one."""
-    parts = None if cell[-1:].isdecimal() and " " not in cell else _SUFFIXED.fullmatch(cell[:400])
+    parts = None if cell[-1:].isdecimal() and " " not in cell else _SUFFIXED.fullmatch(cell[:_LONGEST_DATA])
     return parts[2] if parts and _NUMBER.fullmatch(parts[1].lower()) and not _TIME.fullmatch(cell.lower()) else ""
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from predictability.series import Series
 
 MAX_SERIES = 500_000
-MAX_STEPS = 500_000_000  # in all series together: eight times the M5 competition
+MAX_VALUES = 500_000_000  # in all series together: eight times the M5 competition
 
 
 class Caution(str):
@@ -27,5 +27,5 @@ class Dataset:
 def check_size(series: int, steps: int) -> None:
     if series > MAX_SERIES:
         raise PredictabilityError(f"{series:,} series are more than the limit of {MAX_SERIES:,}; split the data")
-    if steps > MAX_STEPS:
-        raise PredictabilityError(f"there are more than the limit of {MAX_STEPS:,} steps in all; split the data")
+    if steps > MAX_VALUES:
+        raise PredictabilityError(f"there are more than the limit of {MAX_VALUES:,} steps in all; split the data")

@@ -37,9 +37,5 @@ GROUP_NAMES = frozenset(
 SALES_NAMES = re.compile(r"sales|sold|revenue|units|qty|quantity|orders|demand|amount|umsatz|ventas|ventes")
 ACTUAL_NAMES = frozenset({"y", "actual", "actuals", "value", "observed"})
 FORECAST_NAMES = frozenset({"forecast", "forecasts", "yhat", "prediction", "predicted", "fcst"})
-
-
-def names_an_id(name: str, key: str) -> bool:
-    return key in SERIES_NAMES or bool(
-        re.search(r"(?i:[\W_](id|code|no|nr|nbr)$|^id[\W_])|[a-z](I[dD]|No|Code)$", name)
-    )
+# Searched in the name as written: store_id, id_store, StockCode.
+ID_NAME = re.compile(r"(?i:[\W_](id|code|no|nr|nbr)$|^id[\W_])|[a-z](I[dD]|No|Code)$")

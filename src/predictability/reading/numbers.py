@@ -13,7 +13,6 @@ from predictability.numerics.arrays import BoolArray, FloatArray, observed
 from predictability.reading.cells import CURRENCY, FLAG, Kind, flags, kind_of, matches, suffix_of
 from predictability.reading.table import Column
 
-MIXED_UNITS = "has a unit that not all numbers of its series have; correct it, or make it a gap with --missing"
 _OTHER = {".": ",", ",": "."}
 _HEAD = 200  # cells that are tried before the whole column is
 _SPELLINGS = (
@@ -25,6 +24,10 @@ _SPELLINGS = (
     (r"^\+([\d.,])", r"\1"),
     (r"(\d)[dD]([-+]\d)", r"\1e\2"),  # Fortran's exponent
 )
+
+
+class MixedUnits(PredictabilityError):
+    """Some numbers of a column have a unit that others lack."""
 
 
 def read_numbers(columns: Sequence[Column]) -> list[FloatArray]:
@@ -71,17 +74,18 @@ def _readings(column: Column) -> dict[str, FloatArray]:
         fitting[mark] = values
     if not fitting:
         mark = min(sorted(faulty, reverse=True), key=lambda mark: faulty[mark].sum())
-        column.refuse(faulty[mark], _fault(column, int(faulty[mark].argmax()), mark))
+        _refuse(column, faulty[mark], mark)
     return fitting
 
 
-def _fault(column: Column, index: int, mark: str) -> str:
+def _refuse(column: Column, faulty: BoolArray, mark: str) -> None:
+    index, advice = int(faulty.argmax()), "correct it, or make it a gap with --missing"
     if suffix_of(column.cell(index)):
-        return MIXED_UNITS
+        column.refuse(faulty, f"has a unit that not all numbers of its series have; {advice}", MixedUnits)
     if kind_of(column.cell(index)) is Kind.NUMBER:
-        return f"is not written like the column's other numbers (decimal mark '{mark}'); correct it"
+        column.refuse(faulty, f"is not written like the column's other numbers (decimal mark '{mark}'); correct it")
     header = ", or name its row with --header-row" if index == 0 and not column.named else ""
-    return f"is not a number; correct it, or make it a gap with --missing{header}"
+    column.refuse(faulty, f"is not a number; {advice}{header}")
 
 
 def _read(text: pa.Array, gaps: BoolArray, mark: str) -> tuple[FloatArray, BoolArray]:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import BoolArray
 from predictability.reading.cells import Kind, flags, is_gap, matches, usual_kind
-from predictability.reading.names import names_an_id
+from predictability.reading.names import GROUP_NAMES, ID_NAME, SERIES_NAMES
 
 Positions = NDArray[np.integer[Any]]  # of rows; where there are many, in 32 bits to save memory
 _CODE = r"\d+[A-Z]+|[A-Z]+\d+"  # as 85123A among ids of digits alone
@@ -50,6 +50,15 @@ class Column:
         """The name without case, punctuation or a unit in brackets."""
         return re.sub(r"[(\[].*[)\]]|[\W_]+", "", self.name.casefold()) if self.named else ""
 
+    @property
+    def is_named_as_id(self) -> bool:
+        return self.key in SERIES_NAMES or bool(ID_NAME.search(self.name))
+
+    @property
+    def is_named_as_group(self) -> bool:
+        """As an id, or as a thing that has series of its own, such as a site or a product."""
+        return self.is_named_as_id or self.key in GROUP_NAMES
+
     @cached_property
     def gaps(self) -> BoolArray:
         if self.is_text:
@@ -63,7 +72,7 @@ class Column:
         if self.is_text:
             filled = self.data.filter(~self.gaps) if self.gaps.any() else self.data
             sample = filled.take(np.linspace(0, len(filled) - 1, min(len(filled), _SAMPLE), dtype=int)).to_pylist()
-            is_code = names_an_id(self.name, self.key) and self.each(lambda text: matches(text, _CODE)).any()
+            is_code = self.is_named_as_id and self.each(lambda text: matches(text, _CODE)).any()
             return Kind.TEXT if is_code else usual_kind(sample)
         if pa.types.is_timestamp(self.data.type):
             return Kind.DATE
@@ -77,6 +86,11 @@ class Column:
         merged = [codes.setdefault(label(value), len(codes)) for value in encoded.dictionary.to_pylist()]
         indices = encoded.indices.to_numpy()
         return indices if len(codes) == len(merged) else np.array(merged, dtype=np.int32)[indices], list(codes)
+
+    @property
+    def labels_repeat(self) -> bool:
+        """Whether a label has two rows or more on average."""
+        return 2 * len(self.labels[1]) <= len(self.rows)
 
     def each(self, function: Callable[[pa.Array], NDArray[Any]]) -> NDArray[Any]:
         """`function` of the cells of text, computed once for those that are stored once."""
@@ -92,12 +106,12 @@ class Column:
     def cell(self, index: int) -> str:
         return label(self.data[int(index)].as_py())
 
-    def refuse(self, faulty: BoolArray, problem: str) -> None:
+    def refuse(self, faulty: BoolArray, problem: str, error: type[PredictabilityError] = PredictabilityError) -> None:
         """Stop at the first faulty cell, if there is one, and name its row, column and value."""
         if faulty.any():
             index = int(faulty.argmax())
             where = f"row {self.rows[index]}, column {self}" if self.row_word == "row" else f"column {self.rows[index]}"
-            raise PredictabilityError(f"{where}: {quote(self.cell(index))} {problem}")
+            raise error(f"{where}: {quote(self.cell(index))} {problem}")
 
     def __str__(self) -> str:
         return quote(self.name) if self.named else self.name.removeprefix("column ")

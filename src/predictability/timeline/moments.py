@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 TimeKind = Literal["number", "year", "date", "duration"]
+NUMERIC_KINDS = ("number", "year")
 
 SECOND = 1_000_000
 MINUTE = 60 * SECOND
@@ -17,6 +18,7 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 YEAR = 365.25 * DAY
+FIRST_YEAR, LAST_YEAR = 1500, 2200  # numbers between these may be taken for years
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +47,7 @@ class Moments:
 
     @property
     def is_numeric(self) -> bool:
-        return self.kind in ("number", "year")
+        return self.kind in NUMERIC_KINDS
 
 
 def _microseconds(index: Any) -> Floats:

@@ -14,8 +14,11 @@ from predictability.timeline.zones import with_clock_changes
 
 MAX_STEPS_PER_ROW = 100  # a grid that is longer than this, plus the allowance, comes from a mistyped time
 ALLOWANCE = 1000
+SPARSE_FACTOR = 10  # times as many steps a row, where absent rows are expected
+OWN_STEP_SHARE = 0.9  # of a series' distances are one step, if it clearly has a step of its own
 OWN_STEP_ROWS = 8  # fewer rows at another distance than the table's step can be chance
-STRAY_STEPS = 100  # a row or two so far from all others would be the whole test part, or most of the training part
+MOST_STRAYS = 3  # rows with a mistyped time, at one end
+STRAY_STEPS = 100  # a few rows so far from all others would be the whole test part, or most of the training part
 STRAY_RATIO = 10  # times the longest other gap
 
 Describe = Callable[[int], str]  # a row's time and place, for a message
@@ -37,21 +40,36 @@ class StrayTime(UnevenTimes):
     """A time lies so far from the others that it is mistyped."""
 
 
+@dataclass(frozen=True)
+class Coverage:
+    """How many steps of a grid have a row, how many have none, and in how many runs those lie."""
+
+    rows: int = 0
+    absent: int = 0
+    absent_runs: int = 0
+
+    @property
+    def steps(self) -> int:
+        return self.rows + self.absent
+
+    def __add__(self, other: "Coverage") -> "Coverage":
+        return Coverage(self.rows + other.rows, self.absent + other.absent, self.absent_runs + other.absent_runs)
+
+
 @dataclass(frozen=True, eq=False)
 class Placement:
     positions: Ints  # of each row on the grid
     times: Times | None = None
 
     @cached_property
-    def tally(self) -> tuple[int, int, int]:
-        """The steps that have a row, those that have none, and the runs of these."""
+    def coverage(self) -> Coverage:
         has_row = np.zeros(self.positions.max(initial=-1) + 1, dtype=bool)
         has_row[self.positions] = True
-        return int(has_row.sum()), int((~has_row).sum()), int((has_row[1:] > has_row[:-1]).sum())
+        return Coverage(int(has_row.sum()), int((~has_row).sum()), int((has_row[1:] > has_row[:-1]).sum()))
 
     def spread(self, values: Floats, absent: float = np.nan) -> Floats:
         """The rows' values on the grid, with `absent` where there is no row."""
-        grid = np.full(sum(self.tally[:2]), absent, dtype=np.float64)
+        grid = np.full(self.coverage.steps, absent, dtype=np.float64)
         grid[self.positions] = values
         return grid
 
@@ -83,7 +101,7 @@ def place(moments: Moments, describe: Describe, usual: Step | None = None, spars
             f"the times are not evenly spaced: {pair(at)} are {_spelled(distances[at], moments)} apart, "
             f"and the usual step is {_spelled(median, moments)}; correct or resample them"
         )
-    if strides.sum() > ALLOWANCE + MAX_STEPS_PER_ROW * len(order) * (10 if sparse else 1):
+    if strides.sum() > ALLOWANCE + MAX_STEPS_PER_ROW * len(order) * (SPARSE_FACTOR if sparse else 1):
         raise StrayTime(
             f"{len(order):,} values would spread over {strides.sum() + 1:,.15g} steps, with the longest gap "
             f"between {pair(int(strides.argmax()))}; correct the time"
@@ -103,7 +121,7 @@ def _choose_step(moments: Moments, usual: Step | None, sparse: bool) -> tuple[St
         return usual, strides
     own = infer_step(moments)
     own_strides = own.strides(moments) if own else None
-    is_clear = own and own_strides is not None and not own.loose and (own_strides == 1).mean() >= 0.9
+    is_clear = own and own_strides is not None and not own.loose and (own_strides == 1).mean() >= OWN_STEP_SHARE
     return (own, own_strides) if strides is None or is_clear else (usual, strides)
 
 
@@ -111,7 +129,7 @@ def _stray(strides: Floats, order: Ints) -> int | None:
     """A row whose time, such as one with a mistyped year, puts it alone before or after all others."""
     at = int(strides.argmax())
     before, after = at + 1, len(strides) - at
-    if len(strides) < OWN_STEP_ROWS or strides[at] == 1 or min(before, after) > 3:
+    if len(strides) < OWN_STEP_ROWS or strides[at] == 1 or min(before, after) > MOST_STRAYS:
         return None
     strays, others = (order[:before], order[before:]) if before < after else (order[before:], order[:before])
     is_far = strides[at] > max(min(STRAY_STEPS, len(order)), STRAY_RATIO * np.delete(strides, at).max())

@@ -10,6 +10,9 @@ from predictability.timeline.moments import DAY, YEAR, Floats, Moments, calendar
 
 EXACT = 0.01  # of a step: times are often written with few digits
 LOOSE = 0.3  # of a step: nearer to one place on the grid than to the next, by a margin
+_MOST_OFF = 0.1  # of the distances may miss a loose step by more than that
+_LEAST_SINGLE, _LEAST_SINGLE_LOOSE = 0.1, 0.5  # of the distances are one step, if it is the series' step
+_MOST_STRIDE = 10  # steps in the median distance
 EVERY_DAY: tuple[bool, ...] = (True,) * 7
 BUSINESS_DAYS: tuple[bool, ...] = (True,) * 5 + (False,) * 2
 
@@ -39,15 +42,16 @@ class Step:
         exact = np.diff(self.count(moments)) / self.size
         whole: Floats = np.rint(exact)
         off = np.abs(exact - whole)
-        fits = (off > LOOSE).mean() <= 0.1 if self.loose else (off <= EXACT).all()
+        fits = (off > LOOSE).mean() <= _MOST_OFF if self.loose else (off <= EXACT).all()
         return whole if fits and (whole >= 1).all() else None
 
 
 def infer_step(moments: Moments) -> Step | None:
-    """The step of at least two sorted, distinct moments. It has to occur in a tenth of their distances or more."""
+    """The step of at least two sorted, distinct moments."""
     for step in _candidates(moments):
         strides = step.strides(moments) if step.size > 0 else None
-        if strides is not None and (strides == 1).mean() >= (0.5 if step.loose else 0.1) and low_median(strides) <= 10:
+        least = _LEAST_SINGLE_LOOSE if step.loose else _LEAST_SINGLE
+        if strides is not None and (strides == 1).mean() >= least and low_median(strides) <= _MOST_STRIDE:
             return step
     return None
 

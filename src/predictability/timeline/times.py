@@ -7,7 +7,21 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from predictability.timeline.moments import DAY, HOUR, MINUTE, SECOND, WEEK, YEAR, Floats, Moments, TimeKind, calendar
+from predictability.timeline.moments import (
+    DAY,
+    FIRST_YEAR,
+    HOUR,
+    LAST_YEAR,
+    MINUTE,
+    NUMERIC_KINDS,
+    SECOND,
+    WEEK,
+    YEAR,
+    Floats,
+    Moments,
+    TimeKind,
+    calendar,
+)
 from predictability.timeline.steps import BUSINESS_DAYS, EVERY_DAY, EXACT, Step, low_median
 from predictability.timeline.zones import zone_of
 
@@ -37,7 +51,7 @@ class Times:
         """The grid that starts at the first of the sorted `moments`."""
         start = float((moments.values if step.scale == "time" else moments.wall)[0])
         kind = moments.kind
-        if kind == "number" and 1500 < start < 2200 and _per_year(step.size):  # decimal years
+        if kind == "number" and FIRST_YEAR < start < LAST_YEAR and _per_year(step.size):  # decimal years
             kind = "year"
         habit = _day_of_month(moments.wall) if step.scale in ("months", "years") else (1, False)
         return cls(start, step, kind, zone_of(moments), local, *habit)
@@ -47,7 +61,7 @@ class Times:
         import pandas as pd
 
         values = self._values(np.atleast_1d(np.asarray(positions, dtype=np.int64)))
-        if self.kind in ("number", "year"):
+        if self.kind in NUMERIC_KINDS:
             if self.start % 1 == 0 and self.step.size % 1 == 0:
                 return pd.Index(values.astype(np.int64))
             return pd.Index(values.round(9 - int(np.log10(self.step.size))))

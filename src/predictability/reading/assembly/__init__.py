@@ -21,6 +21,9 @@ from predictability.reading.options import Options
 from predictability.reading.table import Table, counted, listing
 from predictability.series import Series
 
+_FEWEST_WITH_TOTAL = 5  # among fewer values, the last is often their sum by chance
+_LARGEST_TOTAL = 2e300  # beyond it the sum could overflow
+
 
 def assemble(tables: Sequence[Table], forecasts: Table | None, options: Options, notes: list[str]) -> list[Series]:
     """The series of `tables`, with those of a table of cutoffs as their forecasts. Adds to `notes`."""
@@ -119,5 +122,7 @@ def _with_notes(series: list[Series], notes: list[str]) -> list[Series]:
 
 
 def _ends_in_total(x: FloatArray) -> bool:
-    stands_out = len(x) > 4 and 1e300 > abs(x[-1]) / 2 > np.fmax.reduce(np.abs(x[:-1]))
+    if len(x) < _FEWEST_WITH_TOTAL or abs(x[-1]) > _LARGEST_TOTAL:
+        return False
+    stands_out = abs(x[-1]) / 2 > np.fmax.reduce(np.abs(x[:-1]))
     return bool(stands_out and abs(np.nansum(x[:-1]) / x[-1] - 1) < 1e-6)

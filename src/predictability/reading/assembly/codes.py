@@ -4,13 +4,12 @@ from collections import defaultdict
 
 import numpy as np
 
-from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray, observed
 from predictability.reading.assembly.roles import Group, Roles
 from predictability.reading.cells import Kind
 from predictability.reading.dataset import Caution
 from predictability.reading.names import SALES_NAMES
-from predictability.reading.numbers import MIXED_UNITS, read_numbers
+from predictability.reading.numbers import MixedUnits, read_numbers
 from predictability.reading.table import listing, quote
 
 _NINES = [10.0**digits - last for digits in range(2, 8) for last in (1, 0.1, 0.01, 0.001) if digits < 6 or last == 1]
@@ -25,15 +24,21 @@ _NEGATIVE_MARGIN = 1  # -99.9 among temperatures from -30 to 30
 _REPEATED_MARGIN = 1.5  # 999 again and again among compass bearings
 _SINGLE_MARGIN = 5
 _SPIKY_FACTOR = 4  # times further where the values have spikes of their own
+_SPIKE = 5  # interquartile ranges above the median
+_CLEAR_FACTOR = 1.5  # times the nearest value: 999 is no code among values near 950, however close together they lie
+_HIGHEST_PRICE = 1e4  # among nothing but zeros, a number up to this is one sale
 _COMMONPLACE = 99  # a number this small is a code only if it recurs among varied values
+_RECURRENCES, _VARIED = 3, 10  # so many times, among so many distinct values
 _ABOVE_ZERO = 20  # units or tenths that the median needs: -1 is a code among sunspots, and a frost among degrees
 
 
 def read_values(roles: Roles, groups: list[Group], keep_codes: bool, notes: list[str]) -> list[FloatArray]:
     """The columns of values, and then those of forecasts. A code far outside the rest of its series is a gap."""
     numbers = _numbers(roles, groups)
+    if keep_codes:
+        return numbers
     holders = defaultdict(list)
-    for at, column in enumerate([] if keep_codes else [*roles.values, *roles.forecasts]):
+    for at, column in enumerate([*roles.values, *roles.forecasts]):
         for group, rows in groups:
             x = numbers[at][rows]
             actual = numbers[0][rows] if column in roles.forecasts else x[:0]  # a forecast may hardly vary
@@ -54,9 +59,7 @@ def _numbers(roles: Roles, groups: list[Group]) -> list[FloatArray]:
     columns = [*roles.values, *roles.forecasts]
     try:
         return read_numbers([*columns, *(c for c in roles.time if c.kind is Kind.NUMBER and c.is_text)])[: len(columns)]
-    except PredictabilityError as error:
-        if MIXED_UNITS not in str(error):  # each series of a long table may have its own
-            raise
+    except MixedUnits:  # each series of a long table may have its own
         numbers = np.full((len(columns), len(columns[0].rows)), np.nan)
         for _, rows in groups:
             numbers[:, rows] = read_numbers([column.take(rows) for column in columns])
@@ -78,15 +81,15 @@ def _is_far(code: float, count: int, others: FloatArray) -> bool:
         return code <= -_COMMONPLACE
     low, quartile, median, upper_quartile, high = np.quantile(others, [0, 0.25, 0.5, 0.75, 1])
     distinct = np.unique(others)
-    recurs = count >= 3 and len(distinct) >= 10
+    recurs = count >= _RECURRENCES and len(distinct) >= _VARIED
     if -_COMMONPLACE < code <= _COMMONPLACE and not recurs:
         return False
     if code == -1 and median < _ABOVE_ZERO * max(np.diff(distinct).min(), 0.1):
         return False
     if code < 0:
-        return bool(low >= 0 or (code < 1.5 * low and low - code > _NEGATIVE_MARGIN * (high - low)))
+        return bool(low >= 0 or (code < _CLEAR_FACTOR * low and low - code > _NEGATIVE_MARGIN * (high - low)))
     margin = _REPEATED_MARGIN if recurs else _SINGLE_MARGIN
-    if high - median > 5 * (upper_quartile - quartile):
+    if high - median > _SPIKE * (upper_quartile - quartile):
         margin = _SINGLE_MARGIN * _SPIKY_FACTOR
-    has_scale = high > low or high != 0 or code > 1e4  # among nothing but zeros, 999 is one sale at that price
-    return bool(has_scale and code > 1.5 * high and code - high > margin * (high - low))
+    has_scale = high > low or high != 0 or code > _HIGHEST_PRICE
+    return bool(has_scale and code > _CLEAR_FACTOR * high and code - high > margin * (high - low))

@@ -14,7 +14,10 @@ from predictability.reading.dataset import Caution
 from predictability.reading.table import Column, Positions
 from predictability.timeline.moments import DAY, SECOND
 
+CENTURY_PIVOT = 69  # two-digit years from here on are of the 1900s, as in POSIX
+_EARLY_PIVOT = 35  # tried too, for records that began before 1969
 _EPOCH = datetime.date(1970, 1, 1).toordinal()
+_SCATTERED = 3  # times the spread of the right reading of some dates, from which another reading is wrong
 
 
 def parse_clock(text: pa.Array) -> tuple[FloatArray, FloatArray]:
@@ -88,7 +91,7 @@ def _days(dates: list[str], dayfirst: bool | None, codes: Positions, column: Col
         differ = np.nan_to_num(readings[rival] - readings[best]) != 0
         if not differ.any():
             continue
-        if _spread(readings[rival]) < 3 * _spread(readings[best]):
+        if _spread(readings[rival]) < _SCATTERED * _spread(readings[best]):
             if not _both_even(readings[best], readings[rival]):
                 column.refuse(differ[codes], "could be two dates; pass --dayfirst or --monthfirst")
             # Days in a row or months in a row: it matters only with times of day, and those go with days.
@@ -96,7 +99,7 @@ def _days(dates: list[str], dayfirst: bool | None, codes: Positions, column: Col
         first = {"d": "day", "m": "month", "y": "year"}[best[0]]
         notes.append(Caution(f"Dates are read {first} first, by their spacing; --dayfirst or --monthfirst decides."))
         break
-    if "Mn" in forms and _spread(readings[best]) > 3 * len(dates):
+    if "Mn" in forms and _spread(readings[best]) > _SCATTERED * len(dates):
         is_short = np.array([form == "Mn" for form, _ in fields])
         column.refuse(is_short[codes], "could be a month or a day; write the year in full")
     return readings[best]
@@ -133,7 +136,7 @@ def _fields(date: str) -> tuple[str, list[int]]:
 
 def _reading(fields: list[tuple[str, list[int]]], order: str) -> FloatArray:
     """Days since 1970. A two-digit year gets the century that keeps the dates closest together."""
-    pivots = (69, 35) if any(form and "Y" not in form for form, _ in fields) else (69,)
+    pivots = (CENTURY_PIVOT, _EARLY_PIVOT) if any(form and "Y" not in form for form, _ in fields) else (CENTURY_PIVOT,)
     readings = [np.array([_day(form, numbers, order, pivot) for form, numbers in fields]) for pivot in pivots]
     return min(readings, key=lambda days: np.ptp(observed(days)) if len(observed(days)) else 0)
 

@@ -15,7 +15,7 @@ from predictability.reading.options import Options
 from predictability.reading.table import Positions, listing, quote
 from predictability.series import Forecasts, Series, Times
 from predictability.timeline.moments import DAY, Moments
-from predictability.timeline.placement import Placement, RepeatedTime, StrayTime, UnevenTimes, place
+from predictability.timeline.placement import Coverage, Placement, RepeatedTime, StrayTime, UnevenTimes, place
 from predictability.timeline.steps import Step, infer_step
 
 _REMEMBERED = 2000  # placements, as series often have the same times
@@ -38,7 +38,7 @@ def lay_out(
             cells = [x[rows] for x in (values, *numbers[len(roles.values) :])]
             series.append(grid.series(name, rows, cells) if grid else _trimmed(name, cells, roles, None))
     if grid and not absent:
-        refuse_absent_zeros(roles.values, numbers, grid.tally, series)
+        refuse_absent_zeros(roles.values, numbers, grid.coverage, series)
     return series
 
 
@@ -47,7 +47,7 @@ class _Grid:
         self._moments, self._roles, self._absent, self._step = moments, roles, absent, step
         self._sums = step is not None
         self._recent: dict[bytes, Placement] = {}
-        self.tally = np.zeros(3)  # as a placement's, of all series
+        self.coverage = Coverage()  # of all series so far
         if absent:  # no one series need show the step, or the end
             longest = pd.Series(moments.values).dropna().drop_duplicates().sort_values().index.to_numpy()
             self._last = moments[longest[-1:]]
@@ -74,8 +74,8 @@ class _Grid:
         filled, fills_zeros = ~np.isnan(cells[0]), self._absent == "zero"
         if not fills_zeros and (own := self._own_step(rows, filled, placement)):
             placement, cells = own, [x[filled] for x in cells]
-        self.tally += placement.tally
-        check_size(0, int(self.tally[:2].sum()))
+        self.coverage += placement.coverage
+        check_size(0, self.coverage.steps)
         values = placement.spread(cells[0], 0 if fills_zeros else np.nan)
         if fills_zeros and placement.times and not np.isnan(values[-1]):  # nothing was sold since
             steps = np.nan_to_num(placement.times.locate(self._last)[0]) + 1

@@ -13,7 +13,7 @@ from predictability.reading.assembly.looks import in_pattern, is_coded_id, is_wh
 from predictability.reading.assembly.roles import Columns, Group, Roles
 from predictability.reading.cells import MONTHS, WEEKDAY, Kind
 from predictability.reading.dataset import Caution, check_size
-from predictability.reading.names import CALENDAR_PARTS, GROUP_NAMES, SERIES_NAMES, TIME_NAMES, names_an_id
+from predictability.reading.names import CALENDAR_PARTS, SERIES_NAMES, TIME_NAMES
 from predictability.reading.options import Options
 from predictability.reading.table import Column, Positions, listing, quote
 from predictability.timeline.moments import Moments
@@ -34,7 +34,7 @@ def id_columns(free: Columns, moments: Moments | None, has_values: bool, options
     numeric = [column for column in free if column.kind is Kind.NUMBER]
     spare = numeric if len(numeric) > 1 or has_values else []
     text = [column for column in free if column.kind is Kind.TEXT]
-    named = [column for column in (*text, *spare, *(c for c in free if c.kind is Kind.GAP)) if _is_named_id(column)]
+    named = [column for column in (*text, *spare, *(c for c in free if c.kind is Kind.GAP)) if _is_named_group(column)]
     named.sort(key=lambda column: column.key not in SERIES_NAMES)
     labels = [column for column in text if column not in named and _groups_rows(column)]
     if moments is not None:
@@ -56,7 +56,7 @@ def _separating(named: list[Column], labels: list[Column], numeric: Columns, tim
     repeats = len(moments) - len(distinct)
     if not repeats:
         return plain
-    candidates = [column for column in named if names_an_id(column.name, column.key)]
+    candidates = [column for column in named if column.is_named_as_id]
     if repeats >= _SLIPS * len(moments):
         candidates = named + labels + [column for column in numeric if _is_panel(column, len(distinct), len(moments))]
     candidates.sort(key=lambda column: not all(column.labels[1]))  # a code that some series lack comes last
@@ -71,8 +71,8 @@ def _separating(named: list[Column], labels: list[Column], numeric: Columns, tim
     return best
 
 
-def _is_named_id(column: Column) -> bool:
-    if not (names_an_id(column.name, column.key) or column.key in GROUP_NAMES):
+def _is_named_group(column: Column) -> bool:
+    if not column.is_named_as_group:
         return False
     could_label = column.kind is not Kind.NUMBER or column.key in SERIES_NAMES or is_whole(probe(column))
     return could_label and any(column.labels[1]) and len(column.labels[1]) < len(column.rows)
@@ -87,7 +87,7 @@ def _groups_rows(column: Column) -> bool:
     is_calendar = column.key in CALENDAR_PARTS or all(
         name.lower() in MONTHS or re.fullmatch(WEEKDAY, name.lower()) for name in names
     )
-    return 2 * len(names) <= len(column.rows) and (len(names) < 3 or not is_calendar)
+    return column.labels_repeat and (len(names) < 3 or not is_calendar)
 
 
 def _is_panel(column: Column, times: int, rows: int) -> bool:

@@ -8,9 +8,10 @@ import numpy as np
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import BoolArray, FloatArray, observed
 from predictability.reading.cells import MONTHS, Kind
-from predictability.reading.names import CALENDAR_PARTS, PART_RANGES, TIME_NAMES, names_an_id
+from predictability.reading.names import CALENDAR_PARTS, PART_RANGES, TIME_NAMES
 from predictability.reading.numbers import read_numbers
 from predictability.reading.table import Column
+from predictability.timeline.moments import FIRST_YEAR, LAST_YEAR
 from predictability.timeline.steps import low_median
 
 PART_WORDS = {
@@ -19,7 +20,6 @@ PART_WORDS = {
 }
 PROBE_ROWS = 100_000
 _LARGEST_LABEL = 1e30  # no id or time is larger
-FIRST_YEAR, LAST_YEAR = 1500, 2200  # of numbers that are taken for years
 MOST = 0.9  # of the cells
 _EVEN = 0.6  # of the steps of a time in order are the usual one; the rest span gaps
 _FLAT = 0.25  # standard deviation over range: 0.29 if all values are as common, and about 0.17 for measurements
@@ -71,7 +71,7 @@ def is_flat(numbers: FloatArray) -> bool:
 
 def is_coded_id(column: Column) -> bool:
     """Whether a column of numbers is named like an id, and looks like one."""
-    if not names_an_id(column.name, column.key) or not is_whole(numbers := probe(column)):
+    if not column.is_named_as_id or not is_whole(numbers := probe(column)):
         return False
     is_scattered = np.ptp(numbers) > 2 * len(np.unique(numbers))
     return bool(is_scattered) or column.key[1:].endswith("id") or is_flat(numbers) or in_pattern(column)
@@ -115,5 +115,5 @@ def in_pattern(column: Column) -> bool:
     """Whether the names come in blocks or in turn, as ids do and neither remarks nor measurements do."""
     codes, names = column.labels
     in_blocks = np.count_nonzero(np.diff(codes)) == len(names) - 1 and np.bincount(codes).min() > 1
-    in_turn = 2 * len(names) <= len(codes) and (codes[len(names) :] == codes[: -len(names)]).all()
+    in_turn = column.labels_repeat and (codes[len(names) :] == codes[: -len(names)]).all()
     return all(names) and bool(in_blocks or in_turn)

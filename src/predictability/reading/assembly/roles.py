@@ -14,7 +14,7 @@ from predictability.reading.cells import Kind, matches
 from predictability.reading.dataset import Caution
 from predictability.reading.options import Options
 from predictability.reading.table import Column, Positions, Table, listing
-from predictability.timeline.moments import YEAR, Moments
+from predictability.timeline.moments import FIRST_YEAR, YEAR, Moments
 
 _SHORT_BLOCKS = 0.3  # of the rows start a new series, if each has three or four
 _SAME_TIME = 0.3  # years: a decimal year may mark the middle of its month or quarter
@@ -132,7 +132,7 @@ def _is_named_time(column: Column, table: Table) -> bool:
     if column.kind is not Kind.NUMBER or column.key not in names.TIME_NAMES or column.name == "T":  # a temperature
         return False
     numbers = probe(column)
-    if column.key == "ds" or (column.key in names.DATE_NAMES and (numbers > looks.FIRST_YEAR).all()):
+    if column.key == "ds" or (column.key in names.DATE_NAMES and (numbers > FIRST_YEAR).all()):
         return True
     if not len(numbers) or advances(numbers) or counts(numbers):  # a faulty cell is reported later
         return True
@@ -145,9 +145,8 @@ def _is_named_time(column: Column, table: Table) -> bool:
 
 
 def _could_name(column: Column) -> bool:
-    is_named = names.names_an_id(column.name, column.key) or column.key in names.GROUP_NAMES
-    if column.kind is Kind.TEXT or is_named:
-        return 2 * len(column.labels[1]) <= len(column.rows)
+    if column.kind is Kind.TEXT or column.is_named_as_group:
+        return column.labels_repeat
     return is_whole(probe(column)) and in_pattern(column)
 
 
@@ -173,7 +172,7 @@ def is_bookkeeping(column: Column, table: Table) -> bool:
     """Whether a column of numbers labels or counts the rows, by its name and its values alike."""
     if column in table.index:
         return True
-    if names.names_an_id(column.name, column.key):
+    if column.is_named_as_id:
         return looks.is_coded_id(column)
     if column.key in names.GROUP_NAMES or column.key in names.COUNTER_NAMES:
         return is_whole(numbers := probe(column)) and (advances(numbers) or counts(numbers) or in_pattern(column))

@@ -9,7 +9,7 @@ import pyarrow as pa
 from predictability.errors import PredictabilityError
 from predictability.reading.assembly.looks import are_years, mostly, probe
 from predictability.reading.assembly.roles import Columns, Roles, is_bookkeeping
-from predictability.reading.cells import MONTHS, TOTAL, Kind, kind_of
+from predictability.reading.cells import FULL_YEAR, MONTHS, TOTAL, Kind, kind_of
 from predictability.reading.dataset import Caution
 from predictability.reading.names import CALENDAR_PARTS, TIME_NAMES
 from predictability.reading.numbers import read_numbers
@@ -18,7 +18,10 @@ from predictability.reading.table import Column, Spelling, Table, listing
 
 _NUMBERED_STEP = re.compile(r"(?i)(?:d|day|t|w|wk|week|m|month|period)[ _]?(\d{1,6})")  # as in d_1, d_2
 _REMARK = r" ?[(\[].*[)\]]$"  # after a date in the header, as in 1990 [YR1990]
-_MANY_STEPS = 12
+_MANY_STEPS = 12  # so many columns named like steps are a time
+_MANY_COLUMNS = 8  # fewer are not taken for steps without a telling name
+_WIDE = 3  # columns for each row, from which a table of nothing but numbers may lie on its side
+_FEWEST_MONTHS = 6  # columns named after months
 
 
 def stack_months(table: Table, options: Options) -> Table:
@@ -40,9 +43,9 @@ def stack_months(table: Table, options: Options) -> Table:
         Column("value", pa.array(np.column_stack(read_numbers([*months])).ravel()), year.rows, Spelling()),
     ]
     note = f"Columns {first} to {last} are read as the months of each year; --series-in columns keeps them apart."
-    return replace(
-        table, columns=columns, notes=[*table.notes, note if first.key in MONTHS else Caution(note)], index=()
-    )
+    if first.key not in MONTHS:  # a guess
+        note = Caution(note)
+    return replace(table, columns=columns, notes=[*table.notes, note], index=())
 
 
 def _numbered_months(table: Table) -> dict[Column, int]:
@@ -77,7 +80,9 @@ def runs_sideways(table: Table, options: Options) -> bool:
     if has_steps and (has_names or any(is_bookkeeping(column, table) for column in table.columns[:6])):
         return True
     stems = {re.sub(r"\d+", "", column.name) for column in numeric if column.named}
-    if len(numeric) >= 8 and ((has_names and len(stems) <= 1) or len(numeric) > len(table) * (1 if labels else 3)):
+    is_named_in_turn = has_names and len(stems) <= 1  # as v1, v2, v3
+    is_wide = len(numeric) > len(table) * (1 if labels else _WIDE)
+    if len(numeric) >= _MANY_COLUMNS and (is_named_in_turn or is_wide):
         raise PredictabilityError(
             f"with {len(table):,} rows, {len(numeric):,} columns of numbers and no times, the series could run either "
             "way; pass --series-in rows if time runs from left to right, or --series-in columns if from top to bottom"
@@ -120,7 +125,7 @@ def turn(table: Table, options: Options, notes: list[str]) -> tuple[Table, Roles
 
 def _is_dated(column: Column) -> bool:
     name = re.sub(_REMARK, "", column.name)
-    is_year = re.fullmatch(r"(1[5-9]|2[01])\d\d(0[1-9]|1[0-2])?([0-3]\d)?", name)
+    is_year = re.fullmatch(rf"{FULL_YEAR}(0[1-9]|1[0-2])?([0-3]\d)?", name)
     return bool(is_year) or kind_of(name) in (Kind.DATE, Kind.CLOCK)
 
 
@@ -130,7 +135,7 @@ def _numbered(columns: Columns) -> Columns:
 
 def _month_columns(table: Table) -> Columns:
     months = [column for column in table.columns if column.key in MONTHS]
-    return months if len(months) >= 6 else []
+    return months if len(months) >= _FEWEST_MONTHS else []
 
 
 def _number_columns(free: Columns, table: Table) -> Columns:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray, observed
-from predictability.reading.assembly.dates import parse_clock, parse_dates
+from predictability.reading.assembly.dates import CENTURY_PIVOT, parse_clock, parse_dates
 from predictability.reading.assembly.looks import PART_WORDS, mostly, part_in_words, probe, within
 from predictability.reading.cells import Kind
 from predictability.reading.names import CALENDAR_PARTS, DATE_NAMES, PART_RANGES
@@ -17,6 +17,8 @@ from predictability.reading.table import Column, listing
 from predictability.timeline.moments import DAY, HOUR, MINUTE, SECOND, Moments
 
 _SERIAL_OF_1970 = 25569  # spreadsheets count days from 30 December 1899
+_SERIALS = (10_000, 80_000)  # such counts from 1927 to 2119 are taken for dates
+_UNIX_SECONDS = (1e8, 4e9)  # and seconds since 1970, from 1973 to 2096
 _FINER = {"": ("year",), "year": ("month", "week", "day"), "month": ("day",), "date": ("hour",)}
 _FINER |= {"day": ("hour",), "hour": ("minute",)}
 
@@ -35,7 +37,8 @@ def read_times(columns: Sequence[Column], dayfirst: bool | None, notes: list[str
     if "clock" in parts:
         values = values + _one_column(parts["clock"], dayfirst, notes, runs_on=False).values
     for part, length in (("hour", HOUR), ("minute", MINUTE)):
-        values = values + _whole(parts[part], part) * length if part in parts else values
+        if part in parts:
+            values = values + _whole(parts[part], part) * length
     return replace(start, values=values)
 
 
@@ -43,15 +46,12 @@ def name_parts(columns: Sequence[Column]) -> dict[str, Column]:
     """Which part of a time each column is: by its kind, its name, or else its place and its range."""
     parts: dict[str, Column] = {}
     for column in columns:
+        previous = next(reversed(parts), "")
         if column.kind is Kind.CLOCK:
             parts["clock"] = column
         elif column.kind is Kind.DATE or column.key in DATE_NAMES or spells_dates(column):
             parts["date"] = column
-        elif (
-            part := part_in_words(column)
-            or CALENDAR_PARTS.get(column.key)
-            or _part_after(next(reversed(parts), ""), column)
-        ):
+        elif part := part_in_words(column) or CALENDAR_PARTS.get(column.key) or _part_after(previous, column):
             parts[part] = column
     return parts
 
@@ -89,7 +89,6 @@ def _one_column(column: Column, dayfirst: bool | None, notes: list[str], runs_on
 
 def _numbered(values: FloatArray, key: str) -> Moments:
     """Numbers, unless they spell dates: 20240131, 202401 (a month or a week), 2024.01, or a count from an epoch."""
-    plain = Moments(values, "year" if CALENDAR_PARTS.get(key) == "year" else "number")
     known = observed(values)
     low, high = (known.min(), known.max()) if len(known) else (0, 0)
     spelled = _in_digits(values)
@@ -100,12 +99,14 @@ def _numbered(values: FloatArray, key: str) -> Moments:
         return Moments(spelled, "date")
     if 1.8e5 < low <= high < 2.2e5 and within(known % 100, "week").all() and (known % 100).all():
         return _weeks(values // 100, values % 100)
-    if key in (*DATE_NAMES, "cutoff") and 10_000 < low <= high < 80_000:
+    is_named_date = key in DATE_NAMES or key == "cutoff"
+    if is_named_date and _SERIALS[0] < low <= high < _SERIALS[1]:
         return Moments(np.rint((values - _SERIAL_OF_1970) * 86400) * SECOND, "date")
-    for per_second in (1, 1e3, 1e6, 1e9) if key in (*DATE_NAMES, "cutoff", "time", "ts", "epoch") else ():
-        if 1e8 < low / per_second <= high / per_second < 4e9:
-            return Moments(np.rint(values * (SECOND / per_second)), "date", np.zeros(len(values)))
-    return plain
+    if is_named_date or key in ("time", "ts", "epoch"):
+        for per_second in (1, 1e3, 1e6, 1e9):
+            if _UNIX_SECONDS[0] < low / per_second <= high / per_second < _UNIX_SECONDS[1]:
+                return Moments(np.rint(values * (SECOND / per_second)), "date", np.zeros(len(values)))
+    return Moments(values, "year" if CALENDAR_PARTS.get(key) == "year" else "number")
 
 
 def _in_digits(numbers: FloatArray) -> FloatArray:
@@ -155,7 +156,7 @@ def _calendar(parts: dict[str, Column]) -> Moments:
     values = {part: _whole(column, part) for part, column in parts.items() if part in PART_RANGES}
     year, ones = values["year"], np.ones(len(values["year"]))
     if np.nanmax(year, initial=0) < 100:
-        year = year + np.where(year >= 69, 1900, 2000)
+        year = year + np.where(year >= CENTURY_PIVOT, 1900, 2000)
     if "week" in parts and "day" not in parts:
         return _weeks(year, values["week"])
     month, day = values.get("month", 3 * values.get("quarter", ones) - 2), values.get("day", ones)

@@ -6,8 +6,9 @@ from itertools import accumulate, pairwise, zip_longest
 
 import numpy as np
 
-from predictability.reading.cells import FLAG, Kind, kind_of, suffix_of
+from predictability.reading.cells import FLAG, FULL_YEAR, Kind, kind_of, suffix_of
 from predictability.reading.names import DATE_NAMES, TIME_NAMES
+from predictability.timeline.moments import FIRST_YEAR, LAST_YEAR
 
 Row = list[str]
 _UNIT = re.compile(
@@ -33,7 +34,8 @@ class Shape:
             return index not in self.suffixed and not (suffix[0].isspace() and re.fullmatch(FLAG, suffix))
         if kind_of(cell) is not Kind.TEXT or cell in self.missing:
             return False
-        return any(map(str.isalpha, cell)) or (not any(map(str.isdigit, cell)) and len(set(cell)) < 3 > len(cell))
+        is_symbol = len(cell) < 3 and not any(map(str.isdigit, cell))  # such as % or $
+        return is_symbol or any(map(str.isalpha, cell))
 
     def count(self, row: Row) -> tuple[int, int]:
         """How many words and how many numbers or times `row` has in the columns of data."""
@@ -176,9 +178,9 @@ def _labels_columns(row: Row, following: Row, shape: Shape, has_header: bool) ->
     numbers = [int(row[at]) for at in places]
     below = [following[index] for index in places if index < len(following)]
     in_order = len({np.sign(b - a) for a, b in pairwise(numbers)}) == 1 and numbers[0] != numbers[-1]
-    if len(numbers) > 2 and in_order and 1500 < min(numbers) < max(numbers) < 2200:
+    if len(numbers) > 2 and in_order and FIRST_YEAR < min(numbers) < max(numbers) < LAST_YEAR:
         is_steady = 2 * len(numbers) > max(numbers) - min(numbers) or len(set(np.diff(numbers))) == 1
-        return is_steady and not all(re.fullmatch(r"(1[5-9]|2[01])\d\d", cell) for cell in below if cell)
+        return is_steady and not all(re.fullmatch(FULL_YEAR, cell) for cell in below if cell)
     if has_header or numbers[0] > 1 or numbers != list(range(numbers[0], numbers[0] + len(numbers))):
         return False
     has_unnamed_index = not row[0] and any(following[:1])

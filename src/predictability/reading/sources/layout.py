@@ -91,8 +91,9 @@ def _shape(rows: Rows, content: Positions, options: Options) -> Shape:
     most = min(int(np.clip(100_000 // rows.widths.max(), 5, 60)), len(content))
     sample = [rows.row(at) for at in content[np.linspace(0, len(content) - 1, most, dtype=int)]]
     sample = [row for row in sample if any(kind_of(cell).is_data for cell in row)]
-    for index in range(0 if sample else min(rows.widths.max(), 20)):  # sparse columns hide between the sampled rows
-        sample += map(rows.row, content[matches(rows.column(index, content), r"\W?\d.*")][:most])
+    if not sample:  # sparse columns hide between the sampled rows
+        for index in range(min(rows.widths.max(), 20)):
+            sample += map(rows.row, content[matches(rows.column(index, content), r"\W?\d.*")][:most])
     sample = [row for row in sample if not (TOTAL.fullmatch(row[0]) or _CAPTION.search(row[0]))] or sample
     sample = sample[(len(sample) + 1) // 4 :]  # the first may be headers
     width = max(int(np.sort(rows.lengths[content])[len(content) // 2]), min(map(len, sample), default=0))
