@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from predictability.cli import options, shared
 from predictability.cli.output import check_outputs, progress, say
@@ -13,19 +13,17 @@ from predictability.errors import PredictabilityError
 @options.with_reader_options()
 def assess(
     reader: options.Reader,
-    file: Annotated[
-        str | None, Argument(metavar="FILE", help="CSV, TSV, text columns, xlsx, Parquet or npy; - for standard input.")
-    ] = None,
+    file: Annotated[str | None, options.FILE_ARGUMENT] = None,
     horizon: Annotated[
         int | None, Option(metavar="H", help="Score leads 1 to H; by default 1, or as far as your forecasts reach.")
     ] = None,
     by_lead: Annotated[bool, Option("--by-lead", help="A row for each lead, in place of their mean.")] = False,
-    period: shared.Period = None,
-    model: shared.Model = None,
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
+    period: options.Period = None,
+    model: options.Model = None,
+    format: options.OutputFormat = None,
+    output: options.Output = None,
     report: options.Report = None,
-    jobs: shared.Jobs = None,
+    jobs: options.Jobs = None,
     word_length: Annotated[
         int | None, Option(metavar="N", help="Values in an ordinal pattern, 2 to 20; by default set by the length.")
     ] = None,
@@ -42,8 +40,7 @@ def assess(
     if not inputs:
         raise PredictabilityError("name a FILE, or a table of forecasts with --forecasts")
     output, format = shared.destination(output, format)
-    for path in inputs:
-        check_outputs(path, {"--output": output, "--report": report})
+    check_outputs(inputs, {"--output": output, "--report": report})
 
     from predictability.assessment.settings import Settings, choose_models, choose_periods
     from predictability.assessment.table import assess_dataset
@@ -55,7 +52,7 @@ def assess(
     with shared.naming_options():
         periods, models = choose_periods(period or None), choose_models(model or None)
         settings = Settings(horizon, by_lead, periods, models, word_length, delay, train_fraction)
-    dataset = options.read_input(file, reader)
+    dataset = shared.read_input(file, reader)
     summarise = partial(summarise_evidence, settings=settings, count=len(dataset.series)) if report else None
     shared.compile_kernels(jobs)
     with progress("Assessing", len(dataset.series)) as advance:
@@ -63,7 +60,7 @@ def assess(
 
     if report:  # first, as a reader of standard output may close it early
         shared.deliver(assessment_page(results, shared.source_name(inputs[0])), report)
-    if format is not shared.Format.table and None not in results.pooled:  # the rows have no place for these
+    if format is not options.Format.table and None not in results.pooled:  # the rows have no place for these
         for line in pooled_verdicts(results):
             say(line)
     shared.deliver(render(results, format), output, format)

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from predictability.reading import Dataset
     from predictability.series import Series
 
+_MOST_NAMES = 8  # in a message
+
 
 @options.with_reader_options(without=("forecast", "forecasts"))
 def diagnose(
@@ -38,7 +40,7 @@ def diagnose(
     ] = None,
     log: Annotated[bool, Option("--log", help="Model the logarithm of the series.")] = False,
     steps: Annotated[int, Option(metavar="N", help="How far ahead to forecast.")] = 10,
-    level: Annotated[float, Option(metavar="F", help="Share of outcomes that an interval should hold.")] = 0.95,
+    level: options.Level = 0.95,
     report: options.Report = None,
 ) -> None:
     """Choose an ARIMA model for one series in FILE, show why, and check whether it is enough.
@@ -46,8 +48,8 @@ def diagnose(
     The steps are those of Box and Jenkins: stationarity, identification, fitting, checking and a forecast.
     """
     plain, seasonal = _parse_order("--order", order), _parse_order("--seasonal-order", seasonal_order)
-    check_outputs(file, {"--report": report})
-    chosen = _choose(options.read_input(file, reader), series)
+    check_outputs([file], {"--report": report})
+    chosen = _choose(shared.read_input(file, reader), series)
 
     from predictability.diagnosis import diagnose as diagnose_series
     from predictability.report.diagnosis_words import heading, summary
@@ -75,7 +77,9 @@ def _parse_order(option: str, text: str | None) -> list[int] | None:
 def _choose(dataset: "Dataset", name: str | None) -> "Series":
     matches = [series for series in dataset.series if name in (None, series.name)]
     if len(matches) != 1:
-        names = ", ".join(series.name for series in dataset.series[:8]) + ", ..." * (len(dataset.series) > 8)
+        names = ", ".join(series.name for series in dataset.series[:_MOST_NAMES])
+        if len(dataset.series) > _MOST_NAMES:
+            names += ", ..."
         trouble = "diagnose takes one series" if name is None else f"no series is named {name!r}"
         raise PredictabilityError(f"{trouble}; choose with --value or --series from: {names}")
     if matches[0].problem:

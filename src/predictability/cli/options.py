@@ -1,24 +1,39 @@
-"""Options of the commands that read a file."""
+"""The options that the commands share."""
 
 import inspect
-import warnings
 from collections.abc import Callable, Collection
 from dataclasses import Field, fields
+from enum import StrEnum
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-from typer import Option
+from typer import Argument, Option
 
-from predictability.cli.output import say
-from predictability.errors import PredictabilityWarning
-from predictability.reading import Dataset, load
 from predictability.reading.options import Options, Several
 
-File = Annotated[
-    str, typer.Argument(metavar="FILE", help="CSV, TSV, text columns, xlsx, Parquet or npy; - for standard input.")
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
+
+
+Period = Annotated[
+    list[int] | None,
+    Option("--period", metavar="N", help="A season, in steps; may be repeated; 1 for none. By default it is found."),
 ]
+Model = Annotated[list[str] | None, Option("--model", metavar="NAME", help="A model to choose among; may be repeated.")]
+OutputFormat = Annotated[
+    Format | None, Option("--format", help="By default a table, or what the name of --output implies.")
+]
+Output = Annotated[Path | None, Option("--output", "-o", metavar="PATH", help="Write the results here.")]
+Jobs = Annotated[
+    int | None, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Processes; by default one a core.")
+]
+FILE_ARGUMENT = Argument(metavar="FILE", help="CSV, TSV, text columns, xlsx, Parquet or npy; - for standard input.")
+File = Annotated[str, FILE_ARGUMENT]
+Level = Annotated[float, Option(metavar="F", help="Share of outcomes that an interval should hold.")]
 Report = Annotated[Path | None, Option("--report", metavar="PATH.html", help="Also write a page with the evidence.")]
 Reader = dict[str, Any]  # the reader's options, as keywords of `load`
 Command = Callable[..., None]
@@ -52,12 +67,3 @@ def _parameter(option: Field[Any]) -> inspect.Parameter:
         default=False if option.type is bool else None,
         annotation=Annotated[forms.get(option.type, option.type), declared],
     )
-
-
-def read_input(file: str | None, reader: Reader) -> Dataset:
-    """Read `file`, and say how it was understood."""
-    with warnings.catch_warnings(action="ignore", category=PredictabilityWarning):  # each is among the notes
-        dataset = load(file, **reader)
-    for note in dataset.notes:
-        say(note)
-    return dataset

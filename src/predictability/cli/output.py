@@ -6,7 +6,7 @@ import sys
 import textwrap
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -31,15 +31,15 @@ def wrapped(text: str) -> str:
     return textwrap.fill(text, shutil.get_terminal_size().columns, subsequent_indent="  ", break_on_hyphens=False)
 
 
-def check_outputs(file: str, outputs: Mapping[str, Path | None]) -> None:
-    """Refuse, before any long work, a path that cannot be written, is the input, or is given twice."""
+def check_outputs(inputs: Sequence[str], outputs: Mapping[str, Path | None]) -> None:
+    """Refuse, before any long work, a path that cannot be written, is an input, or is given twice."""
     taken: dict[Path, str] = {}
     for option, path in outputs.items():
         if path is None:
             continue
         if path.is_dir():
             raise PredictabilityError(f"{option}: {path} is a folder; name a file")
-        if path.is_file() and _is_input(path, file):
+        if path.is_file() and any(_is_input(path, file) for file in inputs):
             raise PredictabilityError(f"{option}: {path} is the input; choose another name")
         target = path.resolve()
         if taken.setdefault(target, option) != option:

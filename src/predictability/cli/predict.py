@@ -14,20 +14,20 @@ def predict(
     file: options.File,
     reader: options.Reader,
     horizon: Annotated[int, Option(metavar="H", help="How many steps ahead to forecast.")],
-    level: Annotated[float, Option(metavar="F", help="Share of outcomes that an interval should hold.")] = 0.9,
-    period: shared.Period = None,
-    model: shared.Model = None,
-    format: shared.OutputFormat = None,
-    output: shared.Output = None,
+    level: options.Level = 0.9,
+    period: options.Period = None,
+    model: options.Model = None,
+    format: options.OutputFormat = None,
+    output: options.Output = None,
     report: options.Report = None,
-    jobs: shared.Jobs = None,
+    jobs: options.Jobs = None,
 ) -> None:
     """Forecast each series in FILE with the model that suits it, with dates and an interval.
 
     Columns that you do not name are inferred, and the command says what it took for what.
     """
     output, format = shared.destination(output, format)
-    check_outputs(file, {"--output": output, "--report": report})
+    check_outputs([file], {"--output": output, "--report": report})
 
     from predictability.assessment.settings import Settings, choose_models, choose_periods
     from predictability.assessment.table import assess_dataset
@@ -42,7 +42,7 @@ def predict(
     with shared.naming_options():
         settings = Settings(horizon, periods=choose_periods(period or None), models=choose_models(model or None))
         check_level(level)
-    dataset = options.read_input(file, reader)
+    dataset = shared.read_input(file, reader)
     count = len(dataset.series)
     shared.compile_kernels(jobs)
     with progress("Forecasting", count) as advance:
@@ -53,7 +53,7 @@ def predict(
         with progress("Assessing", count) as advance:
             results = assess_dataset(dataset, settings, jobs=jobs, summarise=summarise, on_progress=advance)
         shared.deliver(prediction_page(results, predictions, level, shared.source_name(file)), report)
-    if format is not shared.Format.table:
+    if format is not options.Format.table:
         for line in failures([series.name for series in dataset.series], predictions):
             say(line)
     shared.deliver(render(dataset, predictions, model_titles(settings), level, format), output, format)

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
+from predictability.cli.options import Format
 from predictability.cli.output import wrapped
-from predictability.cli.shared import Format
 from predictability.cli.tables import MOST_LISTED, Printed, blocks, for_programs, table
 from predictability.prediction.series import Prediction
 from predictability.prediction.table import prediction_frame

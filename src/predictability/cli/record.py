@@ -20,7 +20,7 @@ def record(
 
     It takes a minute or two. Leave the computer idle meanwhile.
     """
-    check_outputs("", {"--output": output})
+    check_outputs([], {"--output": output})
     if output.suffix.lower() != ".parquet":
         raise PredictabilityError(f"--output: end the name in .parquet, not {output.name}")
 

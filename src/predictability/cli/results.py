@@ -7,8 +7,8 @@ from predictability.assessment.columns import COUNT_COLUMNS
 from predictability.assessment.findings import Finding
 from predictability.assessment.headroom import Headroom, pool
 from predictability.assessment.table import Assessed, Results
+from predictability.cli.options import Format
 from predictability.cli.output import wrapped
-from predictability.cli.shared import Format
 from predictability.cli.tables import MOST_LISTED, Printed, blocks, for_programs, table
 from predictability.report import catalogue, sentences
 from predictability.report.catalogue import GAIN, HEADROOM, HORIZON, INTERVAL, TO_GAIN, VERDICT, Column, short_name
@@ -37,13 +37,16 @@ def _for_people(results: Results) -> str:
         parts.append(["Most to gain:", *_ranking(ranked[:_MOST_TO_GAIN], titles, several)])
         parts += _pooled_by_lead(results)
         used = catalogue.tally(titles.get(one.findings[0].recommended, "") for one in results.series)
-        parts.append([wrapped(f"Recommended: {used}.")] if used else [])
+        if used:
+            parts.append([wrapped(f"Recommended: {used}.")])
         parts.append(["For every series, pass --output results.csv or --report report.html."])
     else:
-        parts.append(_ranking(ranked, titles, several) if len(ranked) > 1 else [])
+        if len(ranked) > 1:
+            parts.append(_ranking(ranked, titles, several))
         for one in sorted(results.series, key=lambda one: min(map(catalogue.gain_order, one.findings))):
             parts += _one_series(one, titles)
-        terms += ["WPE"] if any(found.entropy for found in ranked) else []
+        if any(found.entropy for found in ranked):
+            terms.append("WPE")
     if any(found.headroom for found in ranked):
         terms += dict.fromkeys(titles.get(found.recommended, "") for found in ranked)
         meanings = catalogue.terms(results.settings)

@@ -1,17 +1,16 @@
-"""The options and the steps that the commands share."""
+"""The steps that the commands share."""
 
 import re
 import sys
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
-
+from predictability.cli.options import Format, Reader
 from predictability.cli.output import compilation_progress, say
-from predictability.errors import PredictabilityError
+from predictability.errors import PredictabilityError, PredictabilityWarning
+from predictability.reading import Dataset, load
 from predictability.runtime.workers import available_cores
 from predictability.runtime.writing import write_atomically
 
@@ -19,26 +18,6 @@ _KEYWORDS = (
     *("horizon", "level", "period", "model", "word_length", "delay", "train_fraction"),
     *("order", "seasonal_order", "constant", "log", "steps"),
 )
-
-
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
-
-
-Period = Annotated[
-    list[int] | None,
-    Option("--period", metavar="N", help="A season, in steps; may be repeated; 1 for none. By default it is found."),
-]
-Model = Annotated[list[str] | None, Option("--model", metavar="NAME", help="A model to choose among; may be repeated.")]
-OutputFormat = Annotated[
-    Format | None, Option("--format", help="By default a table, or what the name of --output implies.")
-]
-Output = Annotated[Path | None, Option("--output", "-o", metavar="PATH", help="Write the results here.")]
-Jobs = Annotated[
-    int | None, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Processes; by default one a core.")
-]
 
 
 @contextmanager
@@ -58,6 +37,15 @@ def destination(output: Path | None, format: Format | None) -> tuple[Path | None
     if format is None and suffix not in ("", ".txt", ".csv", ".json"):
         raise PredictabilityError(f"--output: end the name in .csv, .json or .txt, not {suffix}, or pass --format")
     return output, format or (Format.table if suffix in ("", ".txt") else Format(suffix[1:]))
+
+
+def read_input(file: str | None, reader: Reader) -> Dataset:
+    """Read `file`, and say how it was understood."""
+    with warnings.catch_warnings(action="ignore", category=PredictabilityWarning):  # each is among the notes
+        dataset = load(file, **reader)
+    for note in dataset.notes:
+        say(note)
+    return dataset
 
 
 def compile_kernels(jobs: int | None) -> None:

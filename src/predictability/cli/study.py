@@ -68,12 +68,10 @@ def _can_write(folder: Path) -> bool:
 
 
 def _read(config: Path) -> Any:
-    from predictability.study.yaml_file import read_yaml
+    from predictability.study.yaml_file import naming_config, read_yaml
 
-    try:
+    with naming_config(config):
         return read_yaml(config)
-    except PredictabilityError as error:
-        raise PredictabilityError(f"{config} is not a valid config:\n  {error}") from None
 
 
 def _settings(folder: Path, arguments: list[str]) -> list[str]:

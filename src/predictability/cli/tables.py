@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
-from predictability.cli.shared import Format
+from predictability.cli.options import Format
 from predictability.runtime.writing import csv_text, visible
 
 MOST_LISTED = 20  # more series than this are summarised

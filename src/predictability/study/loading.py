@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from predictability.errors import PredictabilityError
 from predictability.study.config import Config
 from predictability.study.plan import Plan, make_plan
-from predictability.study.yaml_file import read_yaml
+from predictability.study.yaml_file import naming_config, read_yaml
 
 
 def parse_config(written: Any) -> Config:
@@ -28,10 +28,8 @@ def parse_config(written: Any) -> Config:
 
 def load_plan(path: Path, overrides: Mapping[str, Any] | None = None) -> Plan:
     """Paths in the config are relative to its folder. `overrides` replace whole top-level keys."""
-    try:
+    with naming_config(path):
         written = read_yaml(path)
         if isinstance(written, dict | None):
             written = {**(written or {}), **(overrides or {})}
         return make_plan(parse_config(written), path.absolute().parent)
-    except PredictabilityError as error:
-        raise PredictabilityError(f"{path} is not a valid config:\n  {error}") from None

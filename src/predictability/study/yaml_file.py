@@ -1,5 +1,7 @@
 """Read a YAML file, or say in which line it goes wrong."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -9,6 +11,15 @@ from ruamel.yaml.error import MarkedYAMLError, YAMLError
 from predictability.errors import PredictabilityError
 
 MAX_CONFIG_BYTES = 1_000_000
+
+
+@contextmanager
+def naming_config(path: Path) -> Iterator[None]:
+    """An error within the block is reported as a fault of the config at `path`."""
+    try:
+        yield
+    except PredictabilityError as error:
+        raise PredictabilityError(f"{path} is not a valid config:\n  {error}") from None
 
 
 def read_yaml(path: Path) -> Any:
