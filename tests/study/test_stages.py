@@ -85,10 +85,10 @@ def test_a_users_recording_is_studied_as_speeds(config, tmp_path):
     arguments = ["record", "--output", str(tmp_path / "mine.parquet"), "--runs", "2", "--length", "30", "--note", "n"]
     assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
     records = generate_batch(load_plan(config("processor_traces: mine.parquet")).generate("processor/0"))
-    assert [(one.origin.system, one.origin.realisation) for one in records] == [
+    assert [(one.labels.system, one.labels.realisation) for one in records] == [
         (p, r) for p in PROGRAMS for r in (1, 2)
     ]
-    assert {(one.origin.family, one.machine["note"]) for one in records} == {("processor", "n")}
+    assert {(one.labels.family, one.machine["note"]) for one in records} == {("processor", "n")}
     times = pd.read_parquet(tmp_path / "mine.parquet")["row_major #2"]
     np.testing.assert_allclose(records[3].series.values * times, 1e6)
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from predictability.assessment.columns import COLUMNS, FORECAST_COLUMNS
 from predictability.forecast import MODELS
-from predictability.study.tasks import Grid, Words
+from predictability.study.grid import Grid
+from predictability.study.tasks import Words
 
 
 def score_column(model: str) -> str:

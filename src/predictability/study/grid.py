@@ -2,22 +2,22 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import Any
 
-Axes = Mapping[str, Sequence[Any]]
+Grid = dict[str, list[Any]]  # the values of each setting
 Point = dict[str, Any]
 
 
-def size(axes: Axes) -> int:
+def size(axes: Grid) -> int:
     return math.prod(len(values) for values in axes.values())
 
 
-def points(axes: Axes) -> Iterator[Point]:
+def points(axes: Grid) -> Iterator[Point]:
     return (dict(zip(axes, values, strict=True)) for values in itertools.product(*axes.values()))
 
 
-def point_at(axes: Axes, index: int) -> Point:
+def point_at(axes: Grid, index: int) -> Point:
     """The `index`-th of `points(axes)`."""
     point = {}
     for name, values in reversed(list(axes.items())):
@@ -26,7 +26,7 @@ def point_at(axes: Axes, index: int) -> Point:
     return {name: point[name] for name in axes}
 
 
-def swept(axes: Axes) -> list[str]:
+def swept(axes: Grid) -> list[str]:
     return [name for name, values in axes.items() if len(values) > 1]
 
 

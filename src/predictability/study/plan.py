@@ -14,13 +14,13 @@ from predictability.study.fingerprint import file_digest, measuring_code, own_co
 from predictability.study.signals import ResolvedSignal, resolve_signals
 from predictability.study.tasks import (
     Assessing,
-    Experiment,
     Forecasting,
     FromFile,
     Generated,
     Leads,
     Part,
     Scanning,
+    SectionTask,
     Source,
     Task,
     Traced,
@@ -35,7 +35,7 @@ _BATCH_VALUES, _BATCH_SERIES = 2_500_000, 1_000  # a batch then takes a minute o
 _LEAD_RUNS = 3  # of a built-in signal that are also forecast at many leads
 _LEAD_SERIES = 12  # likewise of a user's file or generator, whose series differ more
 
-Settings = TypeVar("Settings")
+Given = TypeVar("Given")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class Plan:
     batches: dict[str, Batch]
     code: str
     digests: dict[str, str]  # of each data file, and of the code behind each of the user's functions
-    experiments: dict[str, Experiment]
+    experiments: dict[str, SectionTask]
     editions: dict[str, int] = field(default_factory=dict)  # of each folder of results, at launch
 
     def describe(self) -> str:
@@ -111,9 +111,7 @@ class Plan:
         jobs += [f"{name}/follow_leads" for name in self.followed]
         return [f"{folder}/{job}.log" for job in (*jobs, *self.experiments, "aggregate", "figures", "report")]
 
-    def _task(
-        self, name: str, settings: Callable[[ResolvedSignal], Settings], reads: Iterable[str] = ()
-    ) -> Task[Settings]:
+    def _task(self, name: str, settings: Callable[[ResolvedSignal], Given], reads: Iterable[str] = ()) -> Task[Given]:
         parts = tuple(Part(part.start, part.stop, settings(part.signal)) for part in self.batches[name].slices)
         return Task(parts, self.code, {read: self.digests[read] for read in reads})
 
@@ -180,7 +178,7 @@ def _is_route_to_chaos(source: Source) -> bool:
     return len(swept) == 1 and swept[0] in DYNAMICS[source.system].constants
 
 
-def _experiments(config: Config, signals: list[ResolvedSignal]) -> dict[str, Experiment]:
+def _experiments(config: Config, signals: list[ResolvedSignal]) -> dict[str, SectionTask]:
     """The sections that compute something of their own, with the arguments of their `experiment.run`."""
     arguments: dict[str, dict[str, Any]] = {}
     if routes := [signal.source for signal in signals if _is_route_to_chaos(signal.source)]:
@@ -190,7 +188,7 @@ def _experiments(config: Config, signals: list[ResolvedSignal]) -> dict[str, Exp
     if config.box_jenkins:
         first = {key: getattr(config, key).values[0] for key in ("length", "word_length")}
         arguments["box_jenkins"] = {"seed": config.seed, **first}
-    return {name: Experiment(name, given, section_code(name)) for name, given in arguments.items()}
+    return {name: SectionTask(name, given, section_code(name)) for name, given in arguments.items()}
 
 
 def _digests(signals: list[ResolvedSignal]) -> dict[str, str]:

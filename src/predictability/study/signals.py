@@ -19,12 +19,14 @@ from predictability.study import grid
 from predictability.study.axes import Axis
 from predictability.study.columns import NOT_OF_A_MODEL, analysis_axes, parameter_column, score_column
 from predictability.study.config import TRACES, Analysis, Config, DataFile, Experiment, ProcessorTraces, Signal
-from predictability.study.tasks import Forecasting, FromFile, Generated, Grid, Source, Traced, Words
+from predictability.study.grid import Grid
+from predictability.study.tasks import Forecasting, FromFile, Generated, Source, Traced, Words
 from predictability.systems import check_parameters
 from predictability.systems.custom import Custom, resolve_system
 
 _SERIES_AXES = ("length", "noise", "realisations")
 _RESERVED = (*PAPER_MODELS, *JUDGES)  # the study's columns and verdicts rest on these models
+_LONGEST_RECORD = 3_000  # values, for sizing the jobs of a public record
 
 
 @dataclass(frozen=True)
@@ -38,10 +40,6 @@ class ResolvedSignal:
     models: dict[str, Forecasting]
 
     @property
-    def source_axes(self) -> Grid:
-        return self.source.axes if isinstance(self.source, Generated) else {}
-
-    @property
     def analysis_axes(self) -> Grid:
         """By their columns."""
         options = {name: model.options for name, model in self.models.items()}
@@ -49,7 +47,8 @@ class ResolvedSignal:
 
     @property
     def swept(self) -> tuple[str, ...]:
-        return tuple(grid.swept(self.source_axes | self.analysis_axes))
+        source_axes = self.source.axes if isinstance(self.source, Generated) else {}
+        return tuple(grid.swept(source_axes | self.analysis_axes))
 
     @property
     def rows(self) -> int:
@@ -82,7 +81,7 @@ def _arguments(function: Callable[..., Any], leading: int, written: Mapping[str,
 
 def _forecasting(model: str, options: Mapping[str, Axis], fractions: list[float], folder: Path) -> Forecasting:
     options = {name: axis.whole() if name == "refit_every" else axis for name, axis in options.items()}
-    trial, function = model, ""
+    tried, function = model, ""
     if functions := options.pop("function", None):
         if model in _RESERVED or score_column(model) in NOT_OF_A_MODEL or functions.values[1:]:
             raise PredictabilityError("a model of your own needs a name of its own, and one function")
@@ -91,7 +90,7 @@ def _forecasting(model: str, options: Mapping[str, Axis], fractions: list[float]
         if "train_fraction" in options:
             raise PredictabilityError("train_fraction applies to every model, so set it beside `models`")
         options |= _arguments(fit, 1, {k: axis for k, axis in options.items() if k != "refit_every"})
-        checked, trial = [name for name in options if name == "refit_every"], "naive"
+        checked, tried = [name for name in options if name == "refit_every"], "naive"
     elif model not in MODELS:
         raise PredictabilityError(f"unknown model; allowed: {', '.join(MODELS)}, or a new name with `function`")
     else:
@@ -103,7 +102,7 @@ def _forecasting(model: str, options: Mapping[str, Axis], fractions: list[float]
     for name in checked:
         for value in options[name].values:
             with suppress(SeriesTooShort, FitFailed):  # a model checks its options before it looks at the data
-                backtest(np.arange(3.0), trial, **{name: value})
+                backtest(np.arange(3.0), tried, **{name: value})
     values = {name: axis.listed() for name, axis in sorted(options.items())}
     return Forecasting(model, fractions, values, function, str(folder) if function else "")
 
@@ -146,7 +145,9 @@ def _generated(config: Config, folder: Path, experiment: str, name: str, *levels
         parameters = _parameters(system, {k: v for level in levels[::-1] for k, v in level.parameters.items()}, folder)
     length, noise, realisations = (list(_inherited(key, *levels, config).values) for key in _SERIES_AXES)
     if family == "real":  # a record has its own length, and without noise one realisation
-        length, realisations = [3_000], realisations if any(noise) else [1]
+        length = [_LONGEST_RECORD]
+        if not any(noise):
+            realisations = [1]
     axes = {**parameters, "noise": noise, "length": length}
     own_folder = str(folder) if family == "custom" else ""
     source = Generated(experiment, name, system, own_folder, config.seed, axes, max(realisations))
@@ -188,7 +189,7 @@ def _signals_of(config: Config, folder: Path, name: str, experiment: Experiment)
 
 
 def resolve_signals(config: Config, folder: Path) -> dict[str, list[ResolvedSignal]]:
-    """The signals of each experiment. A data file is an experiment with one signal, and a recording has a program's."""
+    """The signals of each experiment. A data file has one, and a recording has one for each program."""
     experiments = {name: _signals_of(config, folder, name, entry) for name, entry in config.experiments.items()}
     if config.processor_traces:
         experiments[TRACES] = _traces(config, folder, config.processor_traces)

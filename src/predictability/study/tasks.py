@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 from predictability.study.fingerprint import digest
+from predictability.study.grid import Grid
 
-Grid = dict[str, list[Any]]
-Settings = TypeVar("Settings", covariant=True)
+Given = TypeVar("Given", covariant=True)
 
 
 @dataclass(frozen=True)
@@ -80,17 +80,17 @@ class Assessing:
 
 
 @dataclass(frozen=True)
-class Part(Generic[Settings]):
+class Part(Generic[Given]):
     """Series `start` to `stop` of one signal."""
 
     start: int
     stop: int
-    settings: Settings
+    settings: Given
 
 
 @dataclass(frozen=True)
-class Task(Generic[Settings]):
-    parts: tuple[Part[Settings], ...]
+class Task(Generic[Given]):
+    parts: tuple[Part[Given], ...]
     code: str  # a hash of the package's
     reads: Mapping[str, str] = field(default_factory=dict)  # a hash of each of the user's files and functions
 
@@ -99,13 +99,13 @@ class Task(Generic[Settings]):
         """Snakemake reruns a job when this changes."""
         return digest(self)
 
-    def each(self) -> Iterator[Settings]:
+    def each(self) -> Iterator[Given]:
         """The settings of each series in turn."""
         return (part.settings for part in self.parts for _ in range(part.start, part.stop))
 
 
 @dataclass(frozen=True)
-class Experiment:
+class SectionTask:
     """A section's own computation, which needs no batch: `sections/<name>/experiment.py` is called with `arguments`."""
 
     section: str

@@ -11,7 +11,7 @@ from predictability.systems.contract import Realisation
 
 
 @dataclass(frozen=True)
-class Record:
+class PublicRecord:
     dataset: str
     time_column: str | None
     family: str = "real"
@@ -24,8 +24,8 @@ class Record:
 
 
 RECORDS = {
-    "sunspots": Record("sunspots", "YEAR"),
-    "co2": Record("co2", None),
-    "el_nino": Record("elnino", "YEAR"),
-    "nile": Record("nile", "year"),
+    "sunspots": PublicRecord("sunspots", "YEAR"),
+    "co2": PublicRecord("co2", None),
+    "el_nino": PublicRecord("elnino", "YEAR"),
+    "nile": PublicRecord("nile", "year"),
 }

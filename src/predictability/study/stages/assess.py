@@ -38,7 +38,7 @@ class _Measured:
 
 
 def _record_columns(record: Record) -> Row:
-    columns = {**asdict(record.origin), **record.settings, "reason": record.series.problem}
+    columns = {**asdict(record.labels), **record.settings, "reason": record.series.problem}
     if not record.series.problem:
         length, count = len(record.series.values), count_observed(record.series.values)
         columns |= {"length": length, "n": count, "gaps": length - count}
@@ -99,7 +99,7 @@ def _assess(measured: _Measured, fraction: float, runs: Mapping[str, Run | Failu
     series = measured.record.series
     try:
         origins, hidden = plan_origins(series, 1, fraction), {}
-        if measured.record.origin.family in _MAY_BE_SEASONAL and runs.keys() >= set(JUDGES):
+        if measured.record.labels.family in _MAY_BE_SEASONAL and runs.keys() >= set(JUDGES):
             hidden = run_models(series, {name: load_model(name) for name in FOR_THE_FLOOR if name not in runs}, origins)
         assessment = assemble(series, origins, {**runs, **hidden}, measured.exponents.ours, hidden)
     except Exception as error:
@@ -128,7 +128,7 @@ def _rows(measured: _Measured, settings: Assessing) -> Iterator[tuple[Row, Asses
             assessment, columns = _assess(measured, fit["train_fraction"], runs)
             parts = [_exponent_columns(measured.exponents), columns]
         for measure in grid.points(measures):
-            if record.origin.realisation > measure["realisations"]:
+            if record.labels.realisation > measure["realisations"]:
                 continue
             point, assessed = measure | fit, _at_word(assessment, measured.entropies, measure)
             for shared, yours in zip(assessed, series.forecasts or [""], strict=False):
@@ -167,7 +167,7 @@ def assess_batch(
         for length, wpe in entropies[i].wpe_by_length.items():
             tables["wpe_by_word_length"].append({"source": record.series.name, "word_length": length, "wpe": wpe})
         if record.machine and record.index == 0:
-            tables["recording"].append({"program": record.origin.signal, **record.machine})
+            tables["recording"].append({"program": record.labels.signal, **record.machine})
         row, assessment = made[0]
         if record.index == 0 and not settings.swept and assessment and row["status"] != "failed":
             for name, shown in exhibits(row, assessment).items():

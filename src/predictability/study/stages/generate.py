@@ -21,7 +21,9 @@ from predictability.systems.custom import resolve_system
 
 
 @dataclass(frozen=True)
-class Origin:
+class Labels:
+    """The columns of series.csv that say where a series comes from."""
+
     experiment: str
     signal: str
     system: str
@@ -32,7 +34,7 @@ class Origin:
 @dataclass(frozen=True, eq=False)
 class Record:
     series: Series  # with a `problem` if it could not be made
-    origin: Origin
+    labels: Labels
     index: int  # among its signal's series
     settings: Mapping[str, Any] = field(default_factory=dict)  # of its system, by column
     truth: Realisation | None = None  # what its equations say
@@ -64,21 +66,21 @@ def _generated(source: Generated, index: int) -> Record:
         name += grid.label({"length": point["length"]})
     defaults = {parameter_column(name): value for name, value in system.defaults.items()}
     settings = {**defaults, **point, "noise": float(point["noise"])}
-    origin = Origin(source.experiment, source.signal, source.system, system.family, realisation)
+    labels = Labels(source.experiment, source.signal, source.system, system.family, realisation)
     try:
         truth = draw(source, index)
     except Exception as error:
-        return Record(Series(name, np.empty(0), problem=failure_reason(error)), origin, index, settings)
-    return Record(Series(name, truth.values), origin, index, settings, truth)
+        return Record(Series(name, np.empty(0), problem=failure_reason(error)), labels, index, settings)
+    return Record(Series(name, truth.values), labels, index, settings, truth)
 
 
 def _read(source: FromFile, indices: range) -> Iterator[Record]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", PredictabilityWarning)  # they were shown at launch
         found = load(source.path, **source.options).series
-    origin = Origin(source.experiment, source.experiment, source.experiment, "data")
+    labels = Labels(source.experiment, source.experiment, source.experiment, "data")
     for index in indices:
-        yield Record(replace(found[index], name=f"{source.experiment}/{found[index].name}"), origin, index)
+        yield Record(replace(found[index], name=f"{source.experiment}/{found[index].name}"), labels, index)
 
 
 def _traced(source: Traced, indices: range) -> Iterator[Record]:
@@ -87,8 +89,8 @@ def _traced(source: Traced, indices: range) -> Iterator[Record]:
     recording, program = read_recording(Path(source.path)), source.program
     for index in indices:
         series = Series(f"{source.experiment}/{program} #{index + 1}", recording.speed(program, index))
-        origin = Origin(source.experiment, program, program, "processor", index + 1)
-        yield Record(series, origin, index, machine=asdict(recording.machine))
+        labels = Labels(source.experiment, program, program, "processor", index + 1)
+        yield Record(series, labels, index, machine=asdict(recording.machine))
 
 
 def generate_batch(task: Task[Source]) -> list[Record]:

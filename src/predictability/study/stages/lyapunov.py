@@ -67,9 +67,9 @@ def _ours(x: FloatArray) -> Exponents:
 
 
 def _exponents(record: Record) -> Exponents:
-    x, family = record.series.values, record.origin.family
+    x, family = record.series.values, record.labels.family
     found = _ours(x)
-    if family == "processor" or record.origin.realisation > NOLDS_RUNS:
+    if family == "processor" or record.labels.realisation > NOLDS_RUNS:
         return replace(found, nolds_reason=f"nolds is slow, so it skips traces and runs after the first {NOLDS_RUNS}")
     default = nolds_exponent(x)
     found = replace(found, nolds=default, nolds_reason="nolds gives no finite value" if math.isnan(default) else "")

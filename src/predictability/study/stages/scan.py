@@ -12,7 +12,7 @@ from predictability.study.tasks import Generated, Scanning, Task
 
 def _scan(record: Record, scan: Scanning) -> Iterator[Row]:
     # A public record cannot be lengthened, and the start of a switching series is not the series.
-    if record.series.problem or not isinstance(scan.source, Generated) or record.origin.family in ("real", "switching"):
+    if record.series.problem or not isinstance(scan.source, Generated) or record.labels.family in ("real", "switching"):
         return
     longest, delays = max(scan.lengths), scan.words.delays
     try:
