@@ -140,7 +140,8 @@ def diagnose(
     exact = is_polynomial(adjusted, d) or (season > 1 and not model.sigma)
     varies = len(np.unique(observed(differenced))) > 1 and not exact
 
-    checks, without_spikes = None if exact else check(model, season), None
+    checks = None if exact else check(model, season)
+    without_spikes = None
     if checks and order is None and (spikes := [one.position for one in checks.outliers if one.kind == "spike"]):
         blanked = modelled.copy()
         blanked[spikes] = np.nan

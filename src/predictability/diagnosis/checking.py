@@ -13,6 +13,7 @@ from predictability.numerics.arrays import FloatArray, observed, snap
 
 LEVEL = 0.05
 LJUNG_BOX_LAG = 24  # reaches a yearly cycle in months and a daily one in hours
+_VALUES_A_LAG, _FEWEST_DEGREES = 5, 3
 _PATTERN_LEVEL = 0.025  # the least p-value that 39 shuffles can give
 _PATTERN_MARGIN = 0.005  # a long series makes differences in WPE significant that are too small to matter
 
@@ -42,6 +43,13 @@ def _without_ties(residuals: FloatArray, x: FloatArray, rng: np.random.Generator
     return residuals + resolution * rng.uniform(-0.5, 0.5, len(residuals))
 
 
+def _ljung_box_lag(count: int, period: int, fitted: int) -> int:
+    """Two seasons, or fewer lags in a short series, but enough for one season and some degrees of freedom."""
+    wanted = min(max(LJUNG_BOX_LAG, 2 * period), count // _VALUES_A_LAG)
+    needed = max(period, fitted + _FEWEST_DEGREES)
+    return min(max(wanted, needed), count - 1)
+
+
 def check(model: Arima, period: int = 1) -> Checks | None:
     """None if the residuals do not vary."""
     residuals = model.residuals()
@@ -49,12 +57,13 @@ def check(model: Arima, period: int = 1) -> Checks | None:
     values = observed(residuals)
     if not model.sigma or np.ptp(values) <= 1e-9 * model.sigma:
         return None
-    lag = min(max(min(max(LJUNG_BOX_LAG, 2 * period), len(values) // 5), period, fitted + 3), len(values) - 1)
+    lag = _ljung_box_lag(len(values), period, fitted)
     rng = np.random.default_rng(0)
     try:
         entropy = shuffle_test(snap(_without_ties(residuals, model.train, rng)), rng=rng)
     except SeriesTooShort:
         entropy = None
     shown = correlogram(residuals)
-    shown = shown if len(shown.acf) >= lag else correlogram(residuals, lag)
+    if len(shown.acf) < lag:
+        shown = correlogram(residuals, lag)
     return Checks(residuals, shown, ljung_box(residuals, lag, fitted), entropy, find_outliers(model, residuals, period))

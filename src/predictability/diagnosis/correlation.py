@@ -11,6 +11,7 @@ from predictability.numerics.arrays import FloatArray, observed, standardise
 from predictability.numerics.autocovariance import lagged_products
 
 Z_95 = 1.959964
+MOST_LAGS = 40  # of a correlogram, unless more are asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ def _products_and_pairs(x: FloatArray, lags: int) -> tuple[FloatArray, FloatArra
 def correlogram(x: FloatArray, lags: int | None = None) -> Correlogram:
     """As R's `acf` and `pacf`. By default 10 log10(n) lags, at most 40 and at most half the observed values."""
     count = len(observed(x))
-    lags = lags or max(min(int(10 * math.log10(count)), 40, count // 2), 1)
+    lags = lags or max(min(int(10 * math.log10(count)), MOST_LAGS, count // 2), 1)
     products, pairs = _products_and_pairs(x, lags)
     divisor = pairs + np.arange(1, lags + 1)  # n, if there are no gaps
     acf = np.clip(products / divisor, -1, 1)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from predictability.diagnosis.correlation import Z_95, Correlogram, correlogram
+from predictability.diagnosis.correlation import MOST_LAGS, Z_95, Correlogram, correlogram
 from predictability.forecast.arima.estimation import MAX_ORDER
 from predictability.numerics.arrays import FloatArray, observed, standardise
 
 SCATTER_LAGS = 4
 _CYCLES = 3  # of a season, over which correlations are shown
-_LONGEST_PLAIN = 40  # lags, as without a season
+_TAIL_LEVEL = 0.01  # of the test that the lags beyond a cut-off are 0
 
 
 @dataclass(frozen=True)
@@ -40,10 +40,10 @@ def _pearson(earlier: FloatArray, later: FloatArray) -> float:
 
 
 def _cut_off(scores_beyond: Callable[[int], FloatArray]) -> int | None:
-    """The first order whose next lag lies inside its band, and whose later lags together do not stand out at 1%."""
+    """The first order whose next lag lies inside its band, and whose later lags together do not stand out."""
     for order in range(MAX_ORDER + 1):
         scores = observed(scores_beyond(order))
-        if len(scores) and abs(scores[0]) < Z_95 and chdtrc(len(scores), scores @ scores) > 0.01:
+        if len(scores) and abs(scores[0]) < Z_95 and chdtrc(len(scores), scores @ scores) > _TAIL_LEVEL:
             return order
     return None
 
@@ -66,5 +66,5 @@ def identify(differenced: FloatArray, period: int = 1) -> Identification:
     if period == 1:
         return Identification(found, pearson, *_cut_offs(found, slice(None)))
     found = correlogram(differenced, max(len(found.acf), min(_CYCLES * period, len(observed(differenced)) // 2)))
-    plain = _cut_offs(found, slice(min(max(period // 2, SCATTER_LAGS), period - 1, _LONGEST_PLAIN)))
+    plain = _cut_offs(found, slice(min(max(period // 2, SCATTER_LAGS), period - 1, MOST_LAGS)))
     return Identification(found, pearson, *plain, *_cut_offs(found, slice(period - 1, None, period)))

@@ -12,7 +12,10 @@ from predictability.forecast.arima.differencing import KPSS_CRITICAL, is_polynom
 from predictability.numerics.arrays import FloatArray, location_and_scale, observed, standardise
 
 ADF_LONGEST = 10_000  # its regressions grow faster than the series, and it has all its power long before
+_ADF_LEVEL = 0.05  # as that of KPSS_CRITICAL
 _BLOCK = 8  # fewest values from which to take a spread
+_FEWEST_BLOCKS = 5
+_NARROW = 1.2  # highest level over lowest: within so narrow a range the log is a straight line
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,7 @@ class UnitRootTests:
 
     @property
     def adf_rejects_unit_root(self) -> bool:
-        return self.adf_p_value < 0.05
+        return self.adf_p_value < _ADF_LEVEL
 
 
 @dataclass(frozen=True)
@@ -65,12 +68,12 @@ def spread_and_level(x: FloatArray) -> SpreadAndLevel:
     """Regress the log of the spread of each block's steps on the log of its mean."""
     values, unknown = observed(x), SpreadAndLevel(math.nan, math.nan)
     count = min(len(values) // _BLOCK, math.isqrt(len(values)))
-    if count < 5 or values.min() <= 0:
+    if count < _FEWEST_BLOCKS or values.min() <= 0:
         return unknown
     blocks = np.array_split(values, count)
     points = np.array([(location_and_scale(block)[0], location_and_scale(np.diff(block))[1]) for block in blocks])
     level, spread = np.log(points[points[:, 1] > 1e-12 * points[:, 0]]).T
-    if len(level) < 5 or np.ptp(level) < math.log(1.2):  # over so narrow a range the log is a straight line
+    if len(level) < _FEWEST_BLOCKS or np.ptp(level) < math.log(_NARROW):
         return unknown
     line = linregress(level, spread)
     return SpreadAndLevel(float(line.slope), float(line.stderr))
