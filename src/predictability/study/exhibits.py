@@ -9,7 +9,9 @@ from predictability.entropy import sliding_entropy
 from predictability.numerics.arrays import FloatArray
 from predictability.systems import REGIMES
 
-_TRACE, _EXCERPT, _SLIDES = 200, 60, 600
+_TRACE = 200  # values from the start of a series
+_EXCERPT = 60  # test values, with their forecasts
+_SLIDES, _REGIME_VALUES = 600, 20_000  # about so many windows and values of a switching series
 
 
 def _sliding(row: Row, x: FloatArray) -> dict[str, list[Row]]:
@@ -18,7 +20,7 @@ def _sliding(row: Row, x: FloatArray) -> dict[str, list[Row]]:
     if window <= (row["word_length"] - 1) * row["delay"]:
         return {}
     slide = sliding_entropy(x, window, row["word_length"], row["delay"], step=max(len(x) // _SLIDES, 1))
-    shown = np.arange(0, len(x), max(len(x) // 20_000, 1))
+    shown = np.arange(0, len(x), max(len(x) // _REGIME_VALUES, 1))
     return {
         "sliding": [
             {"series": name, "window": window, "t": stop - window / 2, "pe": pe, "wpe": wpe}

@@ -46,12 +46,8 @@ def job(snakemake: Any, *, kernels: bool = True) -> Iterator[None]:
         write_atomically(snakemake.log[0], traceback.format_exc())
         raise
     wildcards = snakemake.wildcards
-    place = [
-        snakemake.rule,
-        wildcards.get("batch") or wildcards.get("section", ""),
-        wildcards.get("model", ""),
-        snakemake.threads,
-    ]
+    batch = wildcards.get("batch") or wildcards.get("section", "")
+    place = [snakemake.rule, batch, wildcards.get("model", ""), snakemake.threads]
     used = [round(amount, 2) for amount in (start_up, _cpu_seconds(), time.perf_counter() - started, peak_megabytes())]
     write_atomically(snakemake.log[0], json.dumps(dict(zip(_USAGE, place + used, strict=True))) + "\n")
 

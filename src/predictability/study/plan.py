@@ -32,6 +32,7 @@ MAX_ROWS = 2_000_000
 MAX_VALUES = 20_000_000_000
 MAX_BATCHES = 10_000
 _BATCH_VALUES, _BATCH_SERIES = 2_500_000, 1_000  # a batch then takes a minute or two, far more than starting a job
+_ENOUGH_BATCHES, _MOST_GROWTH = 20, 4  # beyond so many in an experiment they grow, to so many times that size
 _LEAD_RUNS = 3  # of a built-in signal that are also forecast at many leads
 _LEAD_SERIES = 12  # likewise of a user's file or generator, whose series differ more
 
@@ -171,7 +172,7 @@ def _leads(signal: ResolvedSignal) -> Leads:
 
 
 def _is_route_to_chaos(source: Source) -> bool:
-    """Whether it is a noise-free map or flow that is swept along one of its constants."""
+    """Whether it is a map or flow without observation noise, swept along one of its constants."""
     if not isinstance(source, Generated) or source.system not in DYNAMICS or source.axes["noise"] != [0]:
         return False
     swept = grid.swept(source.axes)
@@ -203,7 +204,8 @@ def _batch_count(signals: list[ResolvedSignal], batch_size: int | None) -> int:
     longest = max(signal.length for signal in signals) or 1  # a file may hold nothing but codes for gaps
     size = min(max(_BATCH_VALUES // longest, 1), _BATCH_SERIES)
     # A large experiment has jobs enough to fill a cluster, and scheduling thousands more would only slow its start.
-    return math.ceil(total / (batch_size or min(max(size, total // 20), 4 * size)))
+    size = min(max(size, total // _ENOUGH_BATCHES), _MOST_GROWTH * size)
+    return math.ceil(total / (batch_size or size))
 
 
 def _split(signals: list[ResolvedSignal], batches: int) -> Iterator[Batch]:

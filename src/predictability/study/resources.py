@@ -10,6 +10,7 @@ from predictability.study.tasks import FromFile
 _BASE_MB = 1_200  # Python, the libraries, and room to compile the kernels
 _BASE_MINUTES = 10
 _SECONDS_A_SERIES, _SECONDS_A_VALUE = 2.0, 1e-4  # several times what the slowest job takes on one slow core
+_COPIES_TO_ANALYSE, _COPIES_TO_READ = 40, 10  # the memory that a series takes, in units of its own size
 
 
 @dataclass(frozen=True)
@@ -35,18 +36,17 @@ def _fits(part: Slice, model: str) -> float:
 
 
 def batch_request(plan: Plan, name: str, model: str = "") -> Request:
-    slices = plan.batches[name].slices
-    stored, seconds = 0.0, 0.0
-    for part in slices:
+    stored, working, seconds = 0.0, 0, 0.0
+    for part in plan.batches[name].slices:
         signal, count = part.signal, part.stop - part.start
         forecasts = sum(grid.size(one.options) for one in signal.models.values()) * len(signal.train_fractions)
         stored += count * signal.length * (1 + forecasts)
         passes = _fits(part, model) if model else signal.rows / signal.count
         seconds += count * passes * (_SECONDS_A_SERIES + _SECONDS_A_VALUE * signal.length)
-    # Reading a data file takes memory for all of it, and one series takes far more to analyse than to store.
-    working = max(
-        part.signal.length * (40 + 10 * part.signal.count * isinstance(part.signal.source, FromFile)) for part in slices
-    )
+        copies = _COPIES_TO_ANALYSE
+        if isinstance(signal.source, FromFile):  # it is read whole
+            copies += _COPIES_TO_READ * signal.count
+        working = max(working, copies * signal.length)
     return Request(_BASE_MB + 8 * (2 * stored + working) / 1e6, _BASE_MINUTES + seconds / 60)
 
 

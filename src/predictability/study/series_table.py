@@ -40,6 +40,15 @@ def batch_table(rows: Sequence[Row]) -> pd.DataFrame:
     return table
 
 
+def _typed(settings: pd.Series) -> pd.Series:
+    """As whole numbers or as floats, if all are such."""
+    if not settings.dropna().map(type).isin([int, float]).all():
+        return settings
+    numbers = settings.astype(float)
+    are_whole = (numbers.dropna().abs() < 2**53).all() and not (numbers % 1).any()
+    return numbers.astype("Int64") if are_whole else numbers
+
+
 def series_table(batches: Iterable[pd.DataFrame], models: Sequence[str]) -> pd.DataFrame:
     table = pd.concat(batches, ignore_index=True)
     chosen = [name for name in map(chosen_column, models) if name in table]
@@ -50,21 +59,15 @@ def series_table(batches: Iterable[pd.DataFrame], models: Sequence[str]) -> pd.D
         columns=[*FIRST, *parameters, *SETTINGS, *MEASURES, *scores, *RESULTS, *yours, *chosen, *LAST]
     )
     for name in parameters:
-        if table[name].dropna().map(type).isin([int, float]).all():
-            numbers = table[name].astype(float)
-            table[name] = (
-                numbers.astype("Int64")
-                if (numbers.dropna().abs() < 2**53).all() and not (numbers % 1).any()
-                else numbers
-            )
+        table[name] = _typed(table[name])
     table[list(_COUNTS)] = table[list(_COUNTS)].astype("Int64")
     table["chaotic"] = table.chaotic.astype("boolean")
     table["too_short"] = table.n.fillna(0).astype(float) < table.word_length.map(values_needed).astype(float)
     # WPE depends on the word, so one fit takes one word length and delay: those that most usable rows have.
     usable = ~table.too_short & table.wpe.notna() & table.mase_best.notna()
     fitted = usable & ~table.family.isin(_NEVER_FITTED)
-    voters = next((table[rows] for rows in (fitted, usable) if rows.any()), table)
-    word = voters.value_counts(["word_length", "delay"], sort=False).idxmax()
+    counted = next((table[rows] for rows in (fitted, usable) if rows.any()), table)
+    word = counted.value_counts(["word_length", "delay"], sort=False).idxmax()
     shared = (table.word_length == word[0]) & (table.delay == word[1])
     table["in_fit"] = fitted & shared
     table["mase_curve"] = paper_mase(table.wpe.to_numpy(dtype=float))

@@ -15,7 +15,7 @@ from predictability.study.tasks import Leads, Task
 
 _ORIGINS = {"lma": 200, "local_linear": 40}  # spread over the test part; the second model is slow to iterate
 _HORIZON = 400  # steps: the slowest built-in flow has lost its start by then
-_FEWEST_LEADS = 3
+FEWEST_LEADS = 3  # for a slope
 _RESOLUTION = 1e-9  # of the series' typical deviation: a smaller error is rounding
 
 
@@ -30,7 +30,7 @@ def error_by_lead(x: FloatArray, model: str, train_fraction: float) -> FloatArra
     split = split_point(len(x), train_fraction)
     horizon = min(_HORIZON, (len(x) - split) // 2)
     deviations = observed(x[:split])
-    if horizon < _FEWEST_LEADS or not len(deviations) or not np.ptp(deviations):
+    if horizon < FEWEST_LEADS or not len(deviations) or not np.ptp(deviations):
         return np.empty(0)
     deviations = deviations - np.median(deviations)
     unit = _typical(deviations[deviations != 0], 0.0)

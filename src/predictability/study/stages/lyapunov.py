@@ -29,7 +29,7 @@ class Exponents:
 
 
 def _stretch(x: FloatArray) -> FloatArray:
-    """The start of the longest one without a gap."""
+    """The first values of the longest stretch without a gap."""
     edges = np.concatenate([[-1], np.flatnonzero(np.isnan(x)), [len(x)]])
     longest = np.diff(edges).argmax()
     return x[edges[longest] + 1 : edges[longest + 1]][:NOLDS_VALUES]
@@ -70,7 +70,8 @@ def _exponents(record: Record) -> Exponents:
     x, family = record.series.values, record.labels.family
     found = _ours(x)
     if family == "processor" or record.labels.realisation > NOLDS_RUNS:
-        return replace(found, nolds_reason=f"nolds is slow, so it skips traces and runs after the first {NOLDS_RUNS}")
+        reason = f"nolds is slow, so it is not run on traces or beyond realisation {NOLDS_RUNS}"
+        return replace(found, nolds_reason=reason)
     default = nolds_exponent(x)
     found = replace(found, nolds=default, nolds_reason="nolds gives no finite value" if math.isnan(default) else "")
     if record.truth and record.truth.structure == "chaotic" and not any(map(record.settings.get, NOISES)):

@@ -76,12 +76,12 @@ def _reversion(rng: np.random.Generator, length: int) -> tuple[float, float]:
 def equivalences(design: Design) -> pd.DataFrame:
     """Each process's parameter as read from an ARIMA fit, and how far the two forecasts differ, in noise deviations."""
     smoothed = design.series("arima", _FEW, phi=0, d=1, theta=SMOOTHING - 1)
-    trials = {
+    fitted = {
         "drift": (DRIFT, map(_drift, design.series("random_walk", _FEW))),
         "smoothing": (SMOOTHING, map(_smoothing, smoothed)),
         "reversion": (REVERSION, (_reversion(rng, design.length) for rng in design.streams("reversion", _FEW))),
     }
-    rows = [(name, run, true, *fit) for name, (true, fits) in trials.items() for run, fit in enumerate(fits)]
+    rows = [(name, run, true, *fit) for name, (true, fits) in fitted.items() for run, fit in enumerate(fits)]
     return pd.DataFrame(rows, columns=["parameter", "run", "true", "estimate", "forecast_difference"])
 
 

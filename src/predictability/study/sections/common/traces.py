@@ -5,15 +5,9 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
-from predictability.study.sections.common.marks import (
-    Looks,
-    panel_grid,
-    shorten,
-)
+from predictability.study.sections.common.marks import Looks, panel_grid, shorten
 from predictability.study.tables import Study
-from predictability.style import (
-    new_figure,
-)
+from predictability.style import new_figure
 
 _MOST_TRACES, _COLUMNS = 40, 5
 

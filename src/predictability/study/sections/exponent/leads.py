@@ -9,17 +9,17 @@ from predictability.numerics.arrays import FloatArray
 from predictability.study.sections.common.claims import NO_RELATION, Claim, Rival
 from predictability.study.sections.common.kinds import is_clean
 from predictability.study.sections.common.statistics import Statistic, balanced, spearman
+from predictability.study.stages.leads import FEWEST_LEADS
 from predictability.study.tables import Study
 
 LOST = 0.5  # of the error of always forecasting the median; beyond it the error levels off
-_FEWEST_LEADS = 3  # before that, for a slope
 _COLUMNS = ["source", "signal", "system", "family", "structure_true", "wpe", "exponent"]
 
 
 def growth_rate(errors: FloatArray) -> float:
     """The slope of the log error, from lead 1 until the start is lost. NaN if that is at once, as in noise."""
     rising = errors[np.cumprod(errors < LOST).astype(bool)]
-    if len(rising) < _FEWEST_LEADS:
+    if len(rising) < FEWEST_LEADS:
         return np.nan
     return float(np.polyfit(np.arange(len(rising)), np.log(rising), 1)[0])
 

@@ -78,15 +78,14 @@ def _ratio(fit: pd.DataFrame) -> pd.Series:
 def _misses(fit: pd.DataFrame) -> Iterator[Claim]:
     """Why a series' best error lies far from the curve's."""
     inexact = fit[fit.mase_best > MASE_RESOLUTION]
+    alone = spearman(inexact.mase_best, inexact.roughness)
     yield Claim(
         "smooth_series_miss_the_curve",
         "The smoother a series, the more its error exceeds the curve's",
         "rank correlation of best MASE over the curve's, and mean step over standard deviation",
         inexact,
         spearman(_ratio(inexact), inexact.roughness),
-        Rival(
-            "of best MASE alone, which is divided by that step", spearman(inexact.mase_best, inexact.roughness), True
-        ),
+        Rival("of best MASE alone, which is divided by that step", alone, less_is_better=True),
         below=0,
     )
     yield Claim(
@@ -132,13 +131,12 @@ def _tables(rows: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
     constants, curve = paper.refit(fit)
     medians = {name: (name, "median") for name in ("wpe", "mase_best", "mase_curve", "ratio", "roughness")}
     systems = fit.assign(ratio=_ratio(fit), noisy=~is_clean(fit)).groupby(["system", "noisy"])
+    misses = systems.agg(count=("ratio", "size"), **medians)
     return {
         "trend": constants,
         "curve": curve,
         "curve_by_word_length": paper.curve_by_word_length(fit, study, "system"),
-        "curve_misses": systems.agg(count=("ratio", "size"), **medians)
-        .sort_values("ratio", kind="stable")
-        .reset_index(),
+        "curve_misses": misses.sort_values("ratio", kind="stable").reset_index(),
     }
 
 

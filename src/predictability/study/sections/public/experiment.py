@@ -1,4 +1,4 @@
-"""Five figures from the training part of public series, beside the error on their competition's holdout."""
+"""Measures of the training part of public series, beside the error on their competition's holdout."""
 
 import math
 from collections import defaultdict
