@@ -55,5 +55,5 @@ def test_a_released_config_opens(config):
 
 def test_a_study_keeps_its_columns():
     columns = (HERE / "series_columns.csv").read_text().strip().split(",")
-    results = columns[:6] + columns[columns.index("noise") :]  # between them lie the systems' parameters
-    assert set(results) <= set(in_process(HERE / "examples/quick.yaml", length=600)["series"])
+    unused = {"above", "below", "c", "d", "ratio", "theta", "theta2"}  # parameters of systems that this config lacks
+    assert set(columns) - unused <= set(in_process(HERE / "examples/quick.yaml", length=600)["series"])

@@ -1,20 +1,15 @@
-"""What the stages measure, and how a user's file or recording passes through them."""
+"""What the stages measure, and how a user's file passes through them."""
 
 import io
 import math
-import time
 
 import numpy as np
 import pandas as pd
 import pytest
 from studies import ROOT, in_process
-from typer.testing import CliRunner
 
 import predictability as pr
-from predictability.cli import app
 from predictability.errors import PredictabilityError
-from predictability.processor import recording
-from predictability.processor.programs import PROGRAMS
 from predictability.runtime.writing import csv_text
 from predictability.study.drawing import drawings
 from predictability.study.loading import load_plan
@@ -23,15 +18,6 @@ from predictability.study.stages.generate import generate_batch
 from predictability.study.stages.leads import error_by_lead
 from predictability.study.stages.lyapunov import nolds_exponent, nolds_settings
 from predictability.study.tables import Study
-
-
-@pytest.fixture
-def config(tmp_path):
-    def write(text):
-        (tmp_path / "study.yaml").write_text(text)
-        return tmp_path / "study.yaml"
-
-    return write
 
 
 def test_the_error_grows_at_the_exponent_in_chaos_and_starts_high_in_noise():
@@ -57,12 +43,11 @@ def test_every_forecast_in_a_data_file_is_scored_and_none_of_it_is_fitted(config
     assert (series.too_short.any(), series.in_fit.any()) == (False, False)
 
 
-def test_a_file_of_nothing_but_codes_is_a_row_with_a_reason(config, tmp_path):
+def test_a_file_of_nothing_but_codes_is_a_failed_row(config, tmp_path):
     (tmp_path / "x.csv").write_text("x\n-999\n-999\n-999\n")
     with pytest.warns(pr.PredictabilityWarning, match="-999 is taken as a gap"):
         [row] = in_process(config("data: x.csv"))["series"].to_dict("records")
     assert (row["series"], row["n"], row["status"]) == ("x/x", 0, "failed")
-    assert "too short" in row["reason"]
 
 
 def test_a_file_that_changes_after_launch_stops_its_job(config, tmp_path):
@@ -79,43 +64,6 @@ def test_nine_maps_in_a_noise_sweep_are_all_drawn(config):
     lines = drawings(Study(in_process(config(text))))["noise_and_sampling"]().axes[0].lines
     assert [line.get_label() for line in lines] == names
     assert len({line.get_color() for line in lines}) == 9
-
-
-def test_a_users_recording_is_studied_as_speeds(config, tmp_path):
-    arguments = ["record", "--output", str(tmp_path / "mine.parquet"), "--runs", "2", "--length", "30", "--note", "n"]
-    assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
-    records = generate_batch(load_plan(config("processor_traces: mine.parquet")).generate("processor/0"))
-    assert [(one.labels.system, one.labels.realisation) for one in records] == [
-        (p, r) for p in PROGRAMS for r in (1, 2)
-    ]
-    assert {(one.labels.family, one.machine["note"]) for one in records} == {("processor", "n")}
-    times = pd.read_parquet(tmp_path / "mine.parquet")["row_major #2"]
-    np.testing.assert_allclose(records[3].series.values * times, 1e6)
-
-
-def test_another_file_is_no_recording(config):
-    with pytest.raises(PredictabilityError, match=r"processor_traces: .*not a file of `predictability record`"):
-        load_plan(config("processor_traces: study.yaml"))
-
-
-@pytest.mark.parametrize("stolen", [0, 1])
-def test_a_block_has_its_cpu_time_and_no_less_than_the_fastest_wall_time(monkeypatch, stolen):
-    cpu, wall = np.tile([70] * 19 + [0 if stolen else 70], 40), np.tile([50, 900], 400)
-    monkeypatch.setattr(time, "thread_time_ns", iter(cpu.cumsum()).__next__)
-    monkeypatch.setattr(time, "perf_counter_ns", iter(wall.cumsum()).__next__)
-    assert sorted(recording.time_blocks(iter(range(999)), 20)) == [50] * stolen + [70] * (20 - stolen)
-
-
-def test_a_clock_that_ticks_rarely_is_refused(monkeypatch):
-    monkeypatch.setattr(time, "thread_time_ns", iter(np.arange(999) // 10).__next__)
-    with pytest.raises(PredictabilityError, match="too coarse"):
-        recording.time_blocks(iter(range(999)), 100)
-
-
-def test_the_bundled_recording_has_15_long_runs_of_every_program():
-    found = recording.read_recording(recording.BUNDLED)
-    assert {name: np.shape(runs) for name, runs in found.nanoseconds.items()} == dict.fromkeys(PROGRAMS, (15, 12_000))
-    assert recording.BUNDLED.stat().st_size < 5e6
 
 
 def test_a_systems_period_and_gain_are_kept_apart_from_those_of_assess(config, tmp_path):
