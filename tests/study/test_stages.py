@@ -50,6 +50,13 @@ def test_a_file_of_nothing_but_codes_is_a_failed_row(config, tmp_path):
     assert (row["series"], row["n"], row["status"]) == ("x/x", 0, "failed")
 
 
+def test_a_constant_with_rounding_in_its_last_bits_has_no_entropy_as_in_assess(config, tmp_path):
+    x = np.random.default_rng(0).choice([0.3, 0.1 + 0.2], 200)
+    pd.DataFrame({"x": x}).to_csv(tmp_path / "x.csv", index=False)
+    [row] = in_process(config("word_length: 3\ndata: x.csv"))["series"].to_dict("records")
+    assert (row["pe"], row["wpe"], row["structure"]) == (0, 0, "constant")
+
+
 def test_a_file_that_changes_after_launch_stops_its_job(config, tmp_path):
     (tmp_path / "x.csv").write_text("x\n1\n3\n")
     plan = load_plan(config("data: x.csv"))

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from predictability.errors import PredictabilityError, PredictabilityWarning, failure_reason
+from predictability.numerics.resolution import without_flicker
 from predictability.reading import load
 from predictability.series import Series
 from predictability.study import grid
@@ -93,6 +94,11 @@ def _traced(source: Traced, indices: range) -> Iterator[Record]:
         yield Record(series, labels, index, machine=asdict(recording.machine))
 
 
+def _without_flicker(record: Record) -> Record:
+    """As `assess` takes a series."""
+    return replace(record, series=replace(record.series, values=without_flicker(record.series.values)))
+
+
 def generate_batch(task: Task[Source]) -> list[Record]:
     for name, digest in task.reads.items():
         if Path(name).is_file() and file_digest(Path(name)) != digest:
@@ -106,4 +112,4 @@ def generate_batch(task: Task[Source]) -> list[Record]:
             records += _read(source, indices)
         else:
             records += _traced(source, indices)
-    return records
+    return list(map(_without_flicker, records))
