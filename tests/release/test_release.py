@@ -8,6 +8,7 @@ import pytest
 from studies import in_process
 
 import predictability as pr
+from predictability import reading
 from predictability.study.loading import load_plan
 
 HERE = Path(__file__).parent
@@ -32,6 +33,12 @@ def test_the_arguments_keep_their_names_and_order(name):
     assert [one for one in inspect.signature(getattr(pr, name)).parameters if one in released] == released
 
 
+@pytest.mark.parametrize("name", ["read_dataset", "as_dataset"])
+def test_the_reader_keeps_its_released_names(name):
+    dataset = getattr(reading, name)(HERE / "examples/data/sales.csv")
+    assert [series.name for series in dataset.series] == ["bread", "coffee", "salt"]
+
+
 def test_the_released_split_gives_the_released_errors():
     released = pd.read_csv(HERE / "sales_assessed.csv")
     result = pr.assess(HERE / "examples/data/sales.csv", forecast="forecast", train_fraction=0.9)
@@ -48,5 +55,5 @@ def test_a_released_config_opens(config):
 
 def test_a_study_keeps_its_columns():
     columns = (HERE / "series_columns.csv").read_text().strip().split(",")
-    results = columns[:6] + columns[columns.index("noise") :]  # between them lie the systems' parameters
-    assert set(results) <= set(in_process(HERE / "examples/quick.yaml", length=600)["series"])
+    unused = {"above", "below", "c", "d", "ratio", "theta", "theta2"}  # parameters of systems that this config lacks
+    assert set(columns) - unused <= set(in_process(HERE / "examples/quick.yaml", length=600)["series"])

@@ -1,20 +1,15 @@
-"""What the stages measure, and how a user's file or recording passes through them."""
+"""What the stages measure, and how a user's file passes through them."""
 
 import io
 import math
-import time
 
 import numpy as np
 import pandas as pd
 import pytest
 from studies import ROOT, in_process
-from typer.testing import CliRunner
 
 import predictability as pr
-from predictability.cli import app
 from predictability.errors import PredictabilityError
-from predictability.processor import recording
-from predictability.processor.programs import PROGRAMS
 from predictability.runtime.writing import csv_text
 from predictability.study.drawing import drawings
 from predictability.study.loading import load_plan
@@ -23,15 +18,6 @@ from predictability.study.stages.generate import generate_batch
 from predictability.study.stages.leads import error_by_lead
 from predictability.study.stages.lyapunov import nolds_exponent, nolds_settings
 from predictability.study.tables import Study
-
-
-@pytest.fixture
-def config(tmp_path):
-    def write(text):
-        (tmp_path / "study.yaml").write_text(text)
-        return tmp_path / "study.yaml"
-
-    return write
 
 
 def test_the_error_grows_at_the_exponent_in_chaos_and_starts_high_in_noise():
@@ -57,6 +43,20 @@ def test_every_forecast_in_a_data_file_is_scored_and_none_of_it_is_fitted(config
     assert (series.too_short.any(), series.in_fit.any()) == (False, False)
 
 
+def test_a_file_of_nothing_but_codes_is_a_failed_row(config, tmp_path):
+    (tmp_path / "x.csv").write_text("x\n-999\n-999\n-999\n")
+    with pytest.warns(pr.PredictabilityWarning, match="-999 is taken as a gap"):
+        [row] = in_process(config("data: x.csv"))["series"].to_dict("records")
+    assert (row["series"], row["n"], row["status"]) == ("x/x", 0, "failed")
+
+
+def test_a_constant_with_rounding_in_its_last_bits_has_no_entropy_as_in_assess(config, tmp_path):
+    x = np.random.default_rng(0).choice([0.3, 0.1 + 0.2], 200)
+    pd.DataFrame({"x": x}).to_csv(tmp_path / "x.csv", index=False)
+    [row] = in_process(config("word_length: 3\ndata: x.csv"))["series"].to_dict("records")
+    assert (row["pe"], row["wpe"], row["structure"]) == (0, 0, "constant")
+
+
 def test_a_file_that_changes_after_launch_stops_its_job(config, tmp_path):
     (tmp_path / "x.csv").write_text("x\n1\n3\n")
     plan = load_plan(config("data: x.csv"))
@@ -73,49 +73,17 @@ def test_nine_maps_in_a_noise_sweep_are_all_drawn(config):
     assert len({line.get_color() for line in lines}) == 9
 
 
-def test_a_users_recording_is_studied_as_speeds(config, tmp_path):
-    arguments = ["record", "--output", str(tmp_path / "mine.parquet"), "--runs", "2", "--length", "30", "--note", "n"]
-    assert CliRunner().invoke(app, arguments, catch_exceptions=False).exit_code == 0
-    records = generate_batch(load_plan(config("processor_traces: mine.parquet")).generate("processor/0"))
-    assert [(one.origin.system, one.origin.realisation) for one in records] == [
-        (p, r) for p in PROGRAMS for r in (1, 2)
-    ]
-    assert {(one.origin.family, one.machine["note"]) for one in records} == {("processor", "n")}
-    times = pd.read_parquet(tmp_path / "mine.parquet")["row_major #2"]
-    np.testing.assert_allclose(records[3].series.values * times, 1e6)
-
-
-def test_another_file_is_no_recording(config):
-    with pytest.raises(PredictabilityError, match=r"processor_traces: .*not a file of `predictability record`"):
-        load_plan(config("processor_traces: study.yaml"))
-
-
-@pytest.mark.parametrize("stolen", [0, 1])
-def test_a_block_has_its_cpu_time_and_no_less_than_the_fastest_wall_time(monkeypatch, stolen):
-    cpu, wall = np.tile([70] * 19 + [0 if stolen else 70], 40), np.tile([50, 900], 400)
-    monkeypatch.setattr(time, "thread_time_ns", iter(cpu.cumsum()).__next__)
-    monkeypatch.setattr(time, "perf_counter_ns", iter(wall.cumsum()).__next__)
-    assert sorted(recording.time_blocks(iter(range(999)), 20)) == [50] * stolen + [70] * (20 - stolen)
-
-
-def test_a_clock_that_ticks_rarely_is_refused(monkeypatch):
-    monkeypatch.setattr(time, "thread_time_ns", iter(np.arange(999) // 10).__next__)
-    with pytest.raises(PredictabilityError, match="too coarse"):
-        recording.time_blocks(iter(range(999)), 100)
-
-
-def test_the_bundled_recording_has_15_long_runs_of_every_program():
-    found = recording.read_recording(recording.BUNDLED)
-    assert {name: np.shape(runs) for name, runs in found.nanoseconds.items()} == dict.fromkeys(PROGRAMS, (15, 12_000))
-    assert recording.BUNDLED.stat().st_size < 5e6
-
-
-def test_period_is_the_systems_where_it_has_one_and_else_the_season_found(config, tmp_path):
-    pd.DataFrame({"x": np.tile([1, 5, 2, 9], 30) + pr.generate("white_noise", 120) / 9}).to_csv(tmp_path / "x.csv")
-    text = "length: 99\nmodels: [naive]\ndata: x.csv\nexperiments: {cosine: {parameters: {period: [7.5, 9]}}}"
-    series = in_process(config(text))["series"]
-    assert list(series.period) == [7.5, 9, 4]
-    assert series.series[0] == "cosine period=7.5 #1"
+def test_a_systems_period_and_gain_are_kept_apart_from_those_of_assess(config, tmp_path):
+    season = np.tile([1, 5, 2, 9], 30)
+    x = season + pr.generate("white_noise", 120) / 9
+    pd.DataFrame({"x": x, "far": x + 1e4}).to_csv(tmp_path / "x.csv")
+    text = "length: 99\nmodels: [ar, local_linear]\ndata: {d: {path: x.csv, forecast: far}}\nexperiments:\n"
+    text += "  cosine: {parameters: {period: 7.5}}\n  sine_ar: {parameters: {gain: 2}}"
+    series = in_process(config(text))["series"].set_index("series")
+    assert series.period.dropna().to_dict() == {"cosine period=7.5 #1": 7.5}
+    assert series.gain.dropna().to_dict() == {"sine_ar gain=2 #1": 2}
+    assert series.assessed_period["d/x"] == 4
+    assert series.assessed_gain.dropna().to_dict() == {"d/x": pytest.approx(1, abs=1e-3)}
 
 
 def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(config):
@@ -123,5 +91,6 @@ def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(config):
     text = f"word_length: 3\nmodels: {models}\ndata: {{d: {{path: '{path}', forecast: forecast}}}}"
     series = in_process(config(text))["series"]
     alone = pr.assess(path, forecast="forecast", models=models, word_length=3, train_fraction=0.9, jobs=1)
+    alone = alone.rename(columns={"period": "assessed_period", "gain": "assessed_gain"})
     study, command = (pd.read_csv(io.StringIO(csv_text(table[alone.columns[1:]]))) for table in (series, alone))
     pd.testing.assert_frame_equal(study, command, check_dtype=False, check_exact=True)

@@ -14,13 +14,13 @@ from predictability.study.fingerprint import file_digest, measuring_code, own_co
 from predictability.study.signals import ResolvedSignal, resolve_signals
 from predictability.study.tasks import (
     Assessing,
-    Experiment,
     Forecasting,
     FromFile,
     Generated,
     Leads,
     Part,
     Scanning,
+    SectionTask,
     Source,
     Task,
     Traced,
@@ -32,10 +32,11 @@ MAX_ROWS = 2_000_000
 MAX_VALUES = 20_000_000_000
 MAX_BATCHES = 10_000
 _BATCH_VALUES, _BATCH_SERIES = 2_500_000, 1_000  # a batch then takes a minute or two, far more than starting a job
+_ENOUGH_BATCHES, _MOST_GROWTH = 20, 4  # beyond so many in an experiment they grow, to so many times that size
 _LEAD_RUNS = 3  # of a built-in signal that are also forecast at many leads
 _LEAD_SERIES = 12  # likewise of a user's file or generator, whose series differ more
 
-Settings = TypeVar("Settings")
+Given = TypeVar("Given")
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,7 @@ class Plan:
     batches: dict[str, Batch]
     code: str
     digests: dict[str, str]  # of each data file, and of the code behind each of the user's functions
-    experiments: dict[str, Experiment]
+    experiments: dict[str, SectionTask]
     editions: dict[str, int] = field(default_factory=dict)  # of each folder of results, at launch
 
     def describe(self) -> str:
@@ -111,9 +112,7 @@ class Plan:
         jobs += [f"{name}/follow_leads" for name in self.followed]
         return [f"{folder}/{job}.log" for job in (*jobs, *self.experiments, "aggregate", "figures", "report")]
 
-    def _task(
-        self, name: str, settings: Callable[[ResolvedSignal], Settings], reads: Iterable[str] = ()
-    ) -> Task[Settings]:
+    def _task(self, name: str, settings: Callable[[ResolvedSignal], Given], reads: Iterable[str] = ()) -> Task[Given]:
         parts = tuple(Part(part.start, part.stop, settings(part.signal)) for part in self.batches[name].slices)
         return Task(parts, self.code, {read: self.digests[read] for read in reads})
 
@@ -173,14 +172,14 @@ def _leads(signal: ResolvedSignal) -> Leads:
 
 
 def _is_route_to_chaos(source: Source) -> bool:
-    """Whether it is a noise-free map or flow that is swept along one of its constants."""
+    """Whether it is a map or flow without observation noise, swept along one of its constants."""
     if not isinstance(source, Generated) or source.system not in DYNAMICS or source.axes["noise"] != [0]:
         return False
     swept = grid.swept(source.axes)
     return len(swept) == 1 and swept[0] in DYNAMICS[source.system].constants
 
 
-def _experiments(config: Config, signals: list[ResolvedSignal]) -> dict[str, Experiment]:
+def _experiments(config: Config, signals: list[ResolvedSignal]) -> dict[str, SectionTask]:
     """The sections that compute something of their own, with the arguments of their `experiment.run`."""
     arguments: dict[str, dict[str, Any]] = {}
     if routes := [signal.source for signal in signals if _is_route_to_chaos(signal.source)]:
@@ -190,7 +189,7 @@ def _experiments(config: Config, signals: list[ResolvedSignal]) -> dict[str, Exp
     if config.box_jenkins:
         first = {key: getattr(config, key).values[0] for key in ("length", "word_length")}
         arguments["box_jenkins"] = {"seed": config.seed, **first}
-    return {name: Experiment(name, given, section_code(name)) for name, given in arguments.items()}
+    return {name: SectionTask(name, given, section_code(name)) for name, given in arguments.items()}
 
 
 def _digests(signals: list[ResolvedSignal]) -> dict[str, str]:
@@ -202,9 +201,11 @@ def _digests(signals: list[ResolvedSignal]) -> dict[str, str]:
 
 def _batch_count(signals: list[ResolvedSignal], batch_size: int | None) -> int:
     total = sum(signal.count for signal in signals)
-    size = min(max(_BATCH_VALUES // max(signal.length for signal in signals), 1), _BATCH_SERIES)
+    longest = max(signal.length for signal in signals) or 1  # a file may hold nothing but codes for gaps
+    size = min(max(_BATCH_VALUES // longest, 1), _BATCH_SERIES)
     # A large experiment has jobs enough to fill a cluster, and scheduling thousands more would only slow its start.
-    return math.ceil(total / (batch_size or min(max(size, total // 20), 4 * size)))
+    size = min(max(size, total // _ENOUGH_BATCHES), _MOST_GROWTH * size)
+    return math.ceil(total / (batch_size or size))
 
 
 def _split(signals: list[ResolvedSignal], batches: int) -> Iterator[Batch]:

@@ -19,7 +19,7 @@ from predictability.forecast import PAPER_MODELS, load_model
 from predictability.numerics.arrays import count_observed
 from predictability.numerics.summaries import location_and_scale
 from predictability.study import grid
-from predictability.study.columns import analysis_axes, chosen_column, option_column, score_column
+from predictability.study.columns import RENAMED, analysis_axes, chosen_column, option_column, score_column
 from predictability.study.exhibits import exhibits
 from predictability.study.stages.entropy import Entropies
 from predictability.study.stages.forecast import Outcomes, Setting
@@ -39,7 +39,7 @@ class _Measured:
 
 
 def _record_columns(record: Record) -> Row:
-    columns = {**asdict(record.origin), **record.settings, "reason": record.series.problem}
+    columns = {**asdict(record.labels), **record.settings, "reason": record.series.problem}
     if not record.series.problem:
         length, count = len(record.series.values), count_observed(record.series.values)
         columns |= {"length": length, "n": count, "gaps": length - count}
@@ -100,7 +100,7 @@ def _assess(measured: _Measured, fraction: float, runs: Mapping[str, Run | Failu
     series = measured.record.series
     try:
         origins, hidden = plan_origins(series, 1, fraction), {}
-        if measured.record.origin.family in _MAY_BE_SEASONAL and runs.keys() >= set(JUDGES):
+        if measured.record.labels.family in _MAY_BE_SEASONAL and runs.keys() >= set(JUDGES):
             hidden = run_models(series, {name: load_model(name) for name in FOR_THE_FLOOR if name not in runs}, origins)
         assessment = assemble(series, origins, {**runs, **hidden}, measured.exponents.ours, hidden)
     except Exception as error:
@@ -114,7 +114,8 @@ def _at_word(assessment: Assessment | None, entropies: Entropies, word: grid.Poi
     entropy = entropies.by_word[word["word_length"], word["delay"]]
     if entropy.test:
         entropy = Entropy(entropy.test)  # a study sweeps words on purpose, and has the column `too_short`
-    return rows(replace(assessment, entropy=entropy))
+    assessed = rows(replace(assessment, entropy=entropy))
+    return [{RENAMED.get(name, name): value for name, value in row.items()} for row in assessed]
 
 
 def _rows(measured: _Measured, settings: Assessing) -> Iterator[tuple[Row, Assessment | None]]:
@@ -128,7 +129,7 @@ def _rows(measured: _Measured, settings: Assessing) -> Iterator[tuple[Row, Asses
             assessment, columns = _assess(measured, fit["train_fraction"], runs)
             parts = [_exponent_columns(measured.exponents), columns]
         for measure in grid.points(measures):
-            if record.origin.realisation > measure["realisations"]:
+            if record.labels.realisation > measure["realisations"]:
                 continue
             point, assessed = measure | fit, _at_word(assessment, measured.entropies, measure)
             for shared, yours in zip(assessed, series.forecasts or [""], strict=False):
@@ -167,7 +168,7 @@ def assess_batch(
         for length, wpe in entropies[i].wpe_by_length.items():
             tables["wpe_by_word_length"].append({"source": record.series.name, "word_length": length, "wpe": wpe})
         if record.machine and record.index == 0:
-            tables["recording"].append({"program": record.origin.signal, **record.machine})
+            tables["recording"].append({"program": record.labels.signal, **record.machine})
         row, assessment = made[0]
         if record.index == 0 and not settings.swept and assessment and row["status"] != "failed":
             for name, shown in exhibits(row, assessment).items():
