@@ -120,7 +120,7 @@ def test_thirty_counts_with_gaps_say_what_they_can():
 @pytest.mark.parametrize("x", [[], [np.nan] * 5, [1], [1, 2]])
 def test_next_to_nothing_gets_a_reason(x):
     assert row(x)["status"] == "failed"
-    assert row(x)["reason"]
+    assert "too short" in row(x)["reason"]
 
 
 @pytest.mark.parametrize("seed", range(40))

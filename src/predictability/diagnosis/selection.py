@@ -7,7 +7,7 @@ import numpy as np
 
 from predictability.diagnosis.seasonal import LONGEST_PERIOD, fit_seasonal, season_to_model
 from predictability.errors import PredictabilityError
-from predictability.forecast.arima import Arima, Order, fit_arima
+from predictability.forecast.arima import Arima, fit_arima
 from predictability.forecast.arima.given_order import check_order
 from predictability.forecast.seasonal_arima.likelihood import MAX_ORDER
 from predictability.forecast.seasons import Periods, check_periods, seasons_of
@@ -18,16 +18,7 @@ from predictability.series import Times
 _STRONG_EVIDENCE = 10.0  # a difference in BIC (Kass and Raftery 1995)
 _ROUNDING = 1e-9  # of the series' spread
 
-
-def _check_seasonal_order(order: object) -> Order:
-    values = order.tolist() if isinstance(order, np.ndarray) else order
-    if isinstance(values, str) or not isinstance(values, Sequence) or len(values) != 3:
-        raise PredictabilityError(f"seasonal_order must be three whole numbers (P, D, Q), got {order!r}")
-    return (
-        whole_number("the seasonal order's P", values[0], 0, MAX_ORDER),
-        whole_number("the seasonal order's D", values[1], 0, 1),
-        whole_number("the seasonal order's Q", values[2], 0, MAX_ORDER),
-    )
+_MOST_SEASONAL = (MAX_ORDER, 1, MAX_ORDER)
 
 
 def _is_needed(seasonal: Arima, plain: Arima) -> bool:
@@ -52,7 +43,7 @@ def choose_model(
 ) -> tuple[Arima, Periods]:
     """The model, and the seasons of the series."""
     given = None if order is None else check_order(order)
-    seasonal = None if seasonal_order is None else _check_seasonal_order(seasonal_order)
+    seasonal = None if seasonal_order is None else check_order(seasonal_order, "seasonal_order", "PDQ", _MOST_SEASONAL)
     if period is None:
         seasons, certain = seasons_of(x, times.periods if times else (), bool(times and times.dated))
         period = season_to_model(x, seasons or (times.periods if times and seasonal else ()))

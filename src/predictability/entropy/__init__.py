@@ -11,6 +11,8 @@ from predictability.entropy.word_length import check_word, default_word_length
 from predictability.errors import SeriesTooShort
 from predictability.numerics.arrays import FloatArray, IntArray, as_series, count_observed, observed, whole_number
 
+_SHUFFLES, _SHUFFLES_IF_LONG, _LONG = 99, 39, 2_000  # copies, copies, and values
+
 
 @dataclass(frozen=True)
 class PatternDistribution:
@@ -85,7 +87,7 @@ def _words(x: FloatArray, word_length: int, delay: int) -> tuple[IntArray, Float
 
 
 def _masses(x: FloatArray, word_length: int, delay: int) -> tuple[IntArray | None, FloatArray]:
-    """The codes, unless they are all in order; and for each its count in row 0 and its weight in row 1."""
+    """The codes, unless they are all in order; and a row for each, of its count and its weight."""
     patterns = math.factorial(word_length)
     if patterns <= max(8 * len(x), 720):
         return None, ordinal.tally(x, word_length, delay, patterns)
@@ -93,13 +95,13 @@ def _masses(x: FloatArray, word_length: int, delay: int) -> tuple[IntArray | Non
     codes, weights = _words(x, word_length, delay)
     complete = ~np.isnan(weights)
     codes, labels = np.unique(codes[complete], return_inverse=True)
-    return codes, np.array([np.bincount(labels), np.bincount(labels, weights[complete])], dtype=np.float64)
+    return codes, np.column_stack([np.bincount(labels), np.bincount(labels, weights[complete])]).astype(np.float64)
 
 
 def _distribution(x: FloatArray, word_length: int, delay: int) -> PatternDistribution:
-    codes, (counts, weights) = _masses(x, word_length, delay)
-    seen = counts.nonzero()[0]
-    return PatternDistribution(word_length, seen if codes is None else codes, counts[seen], weights[seen])
+    codes, masses = _masses(x, word_length, delay)
+    seen = masses[:, 0].nonzero()[0]
+    return PatternDistribution(word_length, seen if codes is None else codes, masses[seen, 0], masses[seen, 1])
 
 
 def pattern_distribution(x: ArrayLike, word_length: int | None = None, delay: int = 1) -> PatternDistribution:
@@ -135,12 +137,13 @@ def shuffle_test(
     patterns = pattern_distribution(series, word_length, delay)
     generator, copy, seen = np.random.default_rng(rng), _near_unit_size(series), ~np.isnan(series)
     values = observed(copy)
-    shuffled = np.empty(99 if len(values) <= 2000 else 39)
+    shuffled = np.empty(_SHUFFLES if len(values) <= _LONG else _SHUFFLES_IF_LONG)
     for i in range(len(shuffled)):
         generator.shuffle(values)
         if values is not copy:
             copy[seen] = values
-        shuffled[i] = ordinal.shannon(_masses(copy, patterns.word_length, int(delay))[1][1])
+        _, masses = _masses(copy, patterns.word_length, int(delay))
+        shuffled[i] = ordinal.shannon(masses[:, 1].copy())
     shuffled = np.minimum(shuffled / _most_entropy(patterns.word_length), 1.0)
     as_low = np.count_nonzero(shuffled <= patterns.wpe + 1e-12)
     p_value = float(as_low + 1) / (len(shuffled) + 1)

@@ -36,8 +36,8 @@ def encode(x: FloatArray, word_length: int, delay: int, whole: IntArray, real: F
 
 @kernel
 def tally(x: FloatArray, word_length: int, delay: int, patterns: int) -> FloatArray:
-    """By code, the count in row 0 and the weight in row 1 of the words without a gap."""
-    reach, totals = (word_length - 1) * delay, np.zeros((2, patterns))
+    """By code, the count and the weight of the words without a gap."""
+    reach, totals = (word_length - 1) * delay, np.zeros((patterns, 2))
     block = max(_BLOCK, 4 * reach)
     whole, real = np.empty((2, block + reach), dtype=np.int64), np.empty((2, block + reach))
     for start in range(0, len(x) - reach, block):
@@ -46,8 +46,8 @@ def tally(x: FloatArray, word_length: int, delay: int, patterns: int) -> FloatAr
         for t in range(len(piece) - reach):
             code, weight = np.uint64(whole[0, t]), real[0, t]
             if not np.isnan(weight):
-                totals[0, code] += 1.0
-                totals[1, code] += weight
+                totals[code, 0] += 1.0
+                totals[code, 1] += weight
     return totals
 
 

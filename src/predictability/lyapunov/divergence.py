@@ -61,8 +61,8 @@ def measure_divergence(states: States, noise: float = 0.0, steps: int = 0) -> Di
     partners = states.neighbours(times, 1, noise)[:, 0]
     returns = np.abs(partners - times) * thinning > states.embedding.exclusion + _window(states)
     logs = log_distances(states.points, times, partners, rows, states.smooth)
-    strangers = times[_golden_sequence(len(times))]
-    saturation = _mean(log_distances(states.points, times, strangers, 1, False))[0]
+    unrelated = times[_golden_sequence(len(times))]
+    saturation = _mean(log_distances(states.points, times, unrelated, 1, False))[0]
     return Divergence(
         states, _curve(logs, states, steps + 1), logs, float(saturation), bool(2 * returns.sum() > len(times))
     )

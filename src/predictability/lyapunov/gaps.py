@@ -12,9 +12,9 @@ _OF_SPREAD, _OF_STEP = 0.05, 0.6
 
 
 def trim_gaps(x: FloatArray) -> FloatArray:
-    """`x` from its first observed value to its last."""
+    """`x` from its first observed value to its last, if it has any."""
     known = ~np.isnan(x)
-    return x[known.argmax() : len(x) - known[::-1].argmax()]
+    return x[known.argmax() : len(x) - known[::-1].argmax()] if known.any() else x
 
 
 def densest_stretch(z: FloatArray, length: int) -> FloatArray:

@@ -93,7 +93,11 @@ def inlined_kernel(function: Function) -> Function:
 
 
 def vectorised_kernel(function: Function) -> Function:
-    """Compile with sums free to be reordered and fused. Unlike full fastmath this keeps NaN checks."""
+    """Compile with sums free to be reordered and fused. Unlike full fastmath this keeps NaN checks.
+
+    Keep a sum out of a loop that writes to one array and reads another. Such a loop is compiled twice, the arrays'
+    addresses decide which runs, and the sum's last digits then differ from call to call.
+    """
     return _compile(function, fastmath={"reassoc", "contract"})
 
 

@@ -12,11 +12,12 @@ from predictability.assessment.findings import Finding
 from predictability.assessment.table import Results
 from predictability.backtesting import MASE_RESOLUTION, scaled
 from predictability.prediction.series import Prediction
+from predictability.reading.table import counted
 from predictability.report import catalogue, outlook, sentences
 from predictability.report.catalogue import GAIN, HEADROOM, HORIZON, TO_GAIN, VERDICT, Cell, Column
 from predictability.report.chart_data import Chart, axis, plain, rounded
 from predictability.report.evidence import LEVEL, Evidence
-from predictability.report.formats import MISSING, amount, capitalised, counted, figure
+from predictability.report.formats import MISSING, amount, capitalised, figure
 from predictability.report.page import render_page
 from predictability.report.sentences import Titles
 from predictability.runtime.writing import visible

@@ -7,6 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from predictability.backtesting import MASE_RESOLUTION
+from predictability.reading.table import counted
 from predictability.report.page import number
 from predictability.series import Times
 
@@ -39,10 +40,6 @@ def precise(value: float, spread: float) -> str:
     if 1e-8 < spread < 1e12 and abs(value) < 1e15:
         return f"{value:z,.{max(1 - math.floor(math.log10(spread)), 0)}f}"
     return f"{value:z,.10g}" if spread == 0 else f"{value:z.6g}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def listed(items: list[str]) -> str:

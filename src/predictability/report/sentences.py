@@ -12,7 +12,8 @@ from predictability.assessment.headroom import Headroom
 from predictability.assessment.settings import Settings
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.numerics.arrays import FloatArray
-from predictability.report.formats import amount, capitalised, counted, figure, share, steps_and_span
+from predictability.reading.table import counted
+from predictability.report.formats import amount, capitalised, figure, share, steps_and_span
 
 Titles = Mapping[str, str]  # what a forecaster calls each model
 

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.forecast.autoregression import fit_ar
-from predictability.numerics.arrays import FloatArray, gaps_as_zeros, observed
-from predictability.numerics.summaries import mean, median, standardise, variance
+from predictability.numerics.arrays import FloatArray, count_observed, gaps_as_zeros, observed
+from predictability.numerics.summaries import location_and_scale, mean, median, standardise, variance
 
 _SAMPLE = 100_000
 _MAX_LINES = 24
@@ -23,12 +23,16 @@ _FAR = 5.0  # robust standard deviations, beyond which a value is an outlier
 _FIRM = 7.0  # times the power of noise, above which a harmonic belongs to the cycle
 _FASTEST_WAVE = 4.0  # samples
 _IN_TUNE = 0.1  # cycles by which a harmonic may slip over the whole series
+_STEADY_PHASE_SD, _NOISY_PHASE_SD = 0.35, 0.8  # radians: what a fixed cycle may show at all, and under loud noise
+_PHASE_OVER_AMPLITUDE = 2.5  # noise alone gives a ratio of 1 between their scatters, which eight stretches blur
+_AS_GOOD = 1.05  # times the variance that the best fit leaves, within which a whole period is preferred
+_FEWEST_VALUES = 24
 _DOMINANT = 0.6  # of the variance of the changes: a confirmed season that explains this much needs no other test
 
 
 @dataclass(frozen=True)
-class _Account:
-    """One way to describe the cycles."""
+class _CycleFit:
+    """The cycles as spectral lines, or as a mean at each phase."""
 
     rest: FloatArray  # what it leaves
     parameters: int  # a frequency is sharp enough to count as three
@@ -80,8 +84,10 @@ def _keeps_phase(z: FloatArray, frequency: float) -> bool:
     amplitudes = (stretches * np.exp(-2j * np.pi * frequency * t)).sum(axis=1)
     aligned = amplitudes / amplitudes.mean()
     # Added noise moves the amplitude as much as the phase; drift moves mostly the phase.
-    drift = float(np.std(np.angle(aligned)))
-    return drift < 0.35 or drift < min(2.5 * float(np.std(np.abs(aligned)) / np.mean(np.abs(aligned))), 0.8)
+    phase_sd = location_and_scale(np.angle(aligned))[1]
+    amplitude, amplitude_sd = location_and_scale(np.abs(aligned))
+    from_noise = min(_PHASE_OVER_AMPLITUDE * amplitude_sd / amplitude, _NOISY_PHASE_SD)
+    return phase_sd < max(_STEADY_PHASE_SD, from_noise)
 
 
 def _lines(z: FloatArray, seen: FloatArray) -> tuple[list[float], FloatArray]:
@@ -107,9 +113,7 @@ def _fundamental(frequencies: Sequence[float], length: int) -> float:
     return 1 / frequencies[0]
 
 
-def _seasonal_account(
-    z: FloatArray, seen: FloatArray, frequencies: list[float], seasons: Sequence[int]
-) -> _Account | None:
+def _fit_season(z: FloatArray, seen: FloatArray, frequencies: list[float], seasons: Sequence[int]) -> _CycleFit | None:
     """The mean at each phase of the best whole period, for shapes with more harmonics than lines are taken."""
     n = len(z)
     periods = {*seasons, *(round(multiple / frequency) for frequency in frequencies[:3] for multiple in range(1, 13))}
@@ -129,7 +133,7 @@ def _seasonal_account(
     power = np.abs(np.fft.rfft(profile)[1:]) ** 2 * n / len(profile) ** 2
     harmonics = 1 + np.flatnonzero(power >= min(max(_FIRM * noise, _EXACT * power.max()), power.max()))
     rest = z - np.resize(profile, n) * seen
-    return _Account(rest, len(profile) + 1, len(profile) / int(np.gcd.reduce(harmonics)))
+    return _CycleFit(rest, len(profile) + 1, len(profile) / int(np.gcd.reduce(harmonics)))
 
 
 def _strongest_frequency(wave: FloatArray) -> float:
@@ -182,7 +186,7 @@ def _as_season(period: float, seasons: Sequence[int]) -> float:
 def find_period(x: FloatArray, seasons: Sequence[int] = ()) -> float | None:
     """The period, in samples, of the fixed cycle of a series that is not constant; or None. `seasons` are suspects."""
     x = x[-_SAMPLE:]
-    if len(observed(x)) < 24 or not np.ptp(observed(x)):
+    if count_observed(x) < _FEWEST_VALUES or not np.ptp(observed(x)):
         return None
     x = _without_outliers(np.log(x) if _swings_grow_with_level(x) else x)
     detrended, seen = _detrended(x), 1.0 * ~np.isnan(x)
@@ -190,22 +194,22 @@ def find_period(x: FloatArray, seasons: Sequence[int] = ()) -> float | None:
     if variance(z) < 1e-20:
         return None
     frequencies, rest = _lines(z, seen)
-    accounts = [_Account(rest, 5 * len(frequencies), _fundamental(frequencies, len(z)))] if frequencies else []
-    if seasonal := _seasonal_account(z, seen, frequencies, seasons):
-        accounts.append(seasonal)
-    if not accounts:
+    fits = [_CycleFit(rest, 5 * len(frequencies), _fundamental(frequencies, len(z)))] if frequencies else []
+    if seasonal := _fit_season(z, seen, frequencies, seasons):
+        fits.append(seasonal)
+    if not fits:
         return None
-    if not _keeps_phase(z, frequencies[0] if frequencies else _strongest_frequency(z - accounts[0].rest)):
+    if not _keeps_phase(z, frequencies[0] if frequencies else _strongest_frequency(z - fits[0].rest)):
         return None
 
-    def criterion(account: _Account) -> float:
-        return fit_ar(np.where(seen, account.rest, np.nan)).bic + account.parameters * math.log(0.75 * len(z))
+    def criterion(fit: _CycleFit) -> float:
+        return fit_ar(np.where(seen, fit.rest, np.nan)).bic + fit.parameters * math.log(0.75 * len(z))
 
-    criteria = [criterion(account) for account in accounts]
-    best = accounts[int(np.argmin(criteria))]
+    criteria = [criterion(fit) for fit in fits]
+    best = fits[int(np.argmin(criteria))]
     dominant = seasonal and seasons and variance(np.diff(seasonal.rest)) < (1 - _DOMINANT) * variance(np.diff(z))
     if not dominant and variance(best.rest) > _EXACT * variance(z) and min(criteria) >= fit_ar(detrended).bic:
         return None
-    if seasonal and variance(seasonal.rest) < 1.05 * variance(best.rest):
+    if seasonal and variance(seasonal.rest) < _AS_GOOD * variance(best.rest):
         return seasonal.period  # a whole period is exact, where a line's is an estimate
     return _as_season(best.period, seasons)

@@ -17,16 +17,17 @@ TOLERANCE = 1e-12  # one fit can afford more digits than a search
 _REFIT_TOLERANCE = 1e-7  # and one that only serves to compare forecasts needs fewer
 
 
-def check_order(order: object) -> Order:
+def check_order(
+    order: object, name: str = "order", letters: str = "pdq", most: Order = (MAX_ORDER, MAX_DIFFERENCES, MAX_ORDER)
+) -> Order:
     values = order.tolist() if isinstance(order, np.ndarray) else order
     if isinstance(values, str) or not isinstance(values, Sequence) or len(values) != 3:
-        raise PredictabilityError(f"order must be three whole numbers (p, d, q), got {order!r}")
-    p, d, q = values
-    return (
-        whole_number("the order's p", p, 0, MAX_ORDER),
-        whole_number("the order's d", d, 0, MAX_DIFFERENCES),
-        whole_number("the order's q", q, 0, MAX_ORDER),
+        raise PredictabilityError(f"{name} must be three whole numbers ({', '.join(letters)}), got {order!r}")
+    p, d, q = (
+        whole_number(f"the {name.replace('_', ' ')}'s {letter}", value, 0, limit)
+        for letter, value, limit in zip(letters, values, most, strict=True)
     )
+    return p, d, q
 
 
 def _values_needed(terms: Terms, d: int) -> int:

@@ -124,9 +124,10 @@ def innovations(
         errors[t] = (y[t] - expected) / math.sqrt(variance)
         logs += math.log(variance)
         weight, partial = (y[t] - expected) / variance, change[0] / variance
-        total = 0.0
         for j in range(size):
             state[j] = state[j + 1] + weight * gain[j]
+        total = 0.0  # in a loop of its own: see `vectorised_kernel`
+        for j in range(size):
             total -= ar[size - j] * change[j]
         change[size] = total
         for j in range(size):
