@@ -117,3 +117,11 @@ def test_kpss_matches_statsmodels(length):
 def test_lagged_products_do_not_wrap_around(length):
     x, _ = naive.simulate(0, length)
     assert lagged_products(x, 30) == pytest.approx([x[lag:] @ x[: length - lag] for lag in range(31)])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_the_short_form_of_the_filter_gives_the_sums_of_the_full_one(seed):
+    ar, ma, mean = random_model(seed, largest=(0.5, 0.97, 1.2)[seed % 3])
+    y, partials = naive.simulate(seed, 700, [0.5], [0.3])[0], polynomials.to_partials(ar)
+    short, full = (estimation.kalman_filter(y, partials, 0, ma, mean, np.empty((2, n))) for n in (0, len(y)))
+    assert short == pytest.approx(full, rel=1e-8, abs=1e-7)

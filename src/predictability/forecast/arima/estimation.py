@@ -17,6 +17,8 @@ SHORTEST_END = 64
 MAX_ITERATIONS = 100
 STEP = 1e-4  # of the exact likelihood's central differences
 FARTHEST = 32.0  # from the filter's line, in standard units: larger levels would put rounding noise in the likelihood
+STEADY = 1e-13  # a change of the covariance below which it is no longer updated
+MILD_VARIANCE = 1e4  # of a process at unit noise; above it, only the full filter forgets its first steps' rounding
 TINY = 1e-24  # keeps the log of a perfect fit finite
 AR, MA, FILLED, ERRORS, ADJOINTS, SCRATCH, AR_GAIN, MA_GAIN, BY_AR, BY_MA, ROWS = range(11)  # rows of `_score`'s work
 
@@ -116,6 +118,40 @@ def _subtract_line(state: FloatArray, ar: FloatArray, level: float, slope: float
 
 
 @kernel
+def _sums_without_gaps(y: FloatArray, mean: float, ar: FloatArray, row: FloatArray) -> tuple[float, float]:
+    """The two sums of `kalman_filter` for a stationary model, from the first `row` of the state's covariance.
+
+    That covariance falls by a matrix of rank one at each step, so the row and that matrix's root are all that need be
+    kept (Morf, Sidhu and Kailath 1974), and they fit the registers. A gap makes the first sum NaN.
+    """
+    a0, a1, a2, a3, a4 = ar[0], ar[1], ar[2], ar[3], ar[4]
+    variance, p1, p2, p3, p4, p5 = row[0], row[1], row[2], row[3], row[4], row[5]
+    r0, r1, r2 = a0 * variance + p1, a1 * variance + p2, a2 * variance + p3
+    r3, r4 = a3 * variance + p4, a4 * variance + p5
+    s0 = s1 = s2 = s3 = s4 = squares = logs = 0.0
+    product, precision, steady = 1.0, 1 / variance, False
+    for t in range(len(y)):
+        value = y[t] - mean
+        error = value - s0
+        weighted = error * precision
+        squares, product = squares + error * weighted, product * variance
+        if product > 1e100:
+            logs, product = logs + math.log(product), 1.0
+        s0, s1, s2 = a0 * value + s1 + p1 * weighted, a1 * value + s2 + p2 * weighted, a2 * value + s3 + p3 * weighted
+        s3, s4 = a3 * value + s4 + p4 * weighted, a4 * value + p5 * weighted
+        if not steady:
+            partial = r0 * precision
+            steady = r0 * r0 + r1 * r1 + r2 * r2 + r3 * r3 + r4 * r4 < STEADY
+            variance, r0 = variance - partial * r0, r1 - partial * p1
+            p1, r1 = p1 - partial * r1, r2 - partial * p2
+            p2, r2 = p2 - partial * r2, r3 - partial * p3
+            p3, r3 = p3 - partial * r3, r4 - partial * p4
+            p4, r4 = p4 - partial * r4, -partial * p5
+            precision = 1 / variance
+    return squares, logs + math.log(product)
+
+
+@kernel
 def kalman_filter(
     y: FloatArray, partials: FloatArray, d: int, theta: FloatArray, mean: float, out: FloatArray
 ) -> tuple[float, float, int]:
@@ -132,6 +168,10 @@ def kalman_filter(
     size = max(len(partials) + d, len(theta) + 1)
     durbin_levinson(partials, ar, row[: 2 * size])
     _stationary_covariance(ar, ma, row, size, work)
+    if not d and not out.shape[1] and work[0, 0] < MILD_VARIANCE:
+        squares, logs = _sums_without_gaps(y, mean, ar, work[0])
+        if not math.isnan(squares):
+            return squares, logs, len(y)
     _integrate(ar, d)
     level, anchor = y[0] if d else mean, 0  # the filter sees departures from the line through this point
     slope = y[1] - y[0] if d == 2 else mean * d
@@ -174,7 +214,7 @@ def kalman_filter(
                     updated = work[i + 1, j + 1] - gain * row[j + 1] + ma[i] * ma[j]
                     change += abs(updated - work[i, j])
                     work[i, j] = updated
-            steady = change < 1e-13
+            steady = change < STEADY
     return squares, logs + math.log(product), count
 
 
