@@ -11,6 +11,8 @@ from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.kernels import kernel
 
 _BLOCK = 512  # words encoded at a time: their work arrays stay in the first-level cache
+# Among few patterns the same one often comes again, and would wait for its last sum. So tables take turns.
+_LANES, _FEW_PATTERNS = 4, 120
 
 
 @kernel
@@ -28,27 +30,31 @@ def encode(x: FloatArray, word_length: int, delay: int, whole: IntArray, real: F
         latest, larger, squares = x[position * delay :], whole[1, offset:], real[1, offset:]
         for t in range(len(latest)):
             rise = latest[t] - x[t]
-            larger[t] += rise < 0
-            squares[t] += rise * rise
-            codes[t] += radix * larger[t]
-            weights[t] += squares[t]
+            larger[t] = count = larger[t] + (rise < 0)
+            squares[t] = total = squares[t] + rise * rise
+            codes[t] += radix * count
+            weights[t] += total
 
 
 @kernel
 def tally(x: FloatArray, word_length: int, delay: int, patterns: int) -> FloatArray:
     """By code, the count and the weight of the words without a gap."""
-    reach, totals = (word_length - 1) * delay, np.zeros((patterns, 2))
+    reach, lanes = (word_length - 1) * delay, _LANES if patterns <= _FEW_PATTERNS else 1
+    totals = np.zeros((patterns * lanes, 2))
     block = max(_BLOCK, 4 * reach)
     whole, real = np.empty((2, block + reach), dtype=np.int64), np.empty((2, block + reach))
     for start in range(0, len(x) - reach, block):
         piece = x[start : start + block + reach]
         encode(piece, word_length, delay, whole, real)
         for t in range(len(piece) - reach):
-            code, weight = np.uint64(whole[0, t]), real[0, t]
+            place, weight = np.uint64(whole[0, t] + patterns * (t & (lanes - 1))), real[0, t]
             if not np.isnan(weight):
-                totals[code, 0] += 1.0
-                totals[code, 1] += weight
-    return totals
+                totals[place, 0] += 1.0
+                totals[place, 1] += weight
+    for place in range(len(totals) - 1, patterns - 1, -1):
+        totals[place - patterns, 0] += totals[place, 0]
+        totals[place - patterns, 1] += totals[place, 1]
+    return totals[:patterns]
 
 
 @kernel
