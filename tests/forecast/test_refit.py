@@ -73,3 +73,15 @@ def test_settings_that_need_more_values_are_chosen_anew():
     greedy = type(ar)(ar.fit, "", "linear", refit=lambda fit, train: ar.fit(train, order=40))
     expected = ar.fit(x[: origins.validation[0]]).from_origins(x, origins.validation, 1)
     assert run_model(series, greedy, origins).validation == approx(expected)
+
+
+@pytest.mark.parametrize("noise", [0, 0.05])
+def test_a_kernel_map_is_learnt_anew(noise):
+    first, second = (pr.generate("logistic", 1000, r=r, noise=noise) for r in (3.7, 4))
+    model = load_model("kernel_ridge")
+    stale = model.fit(first)
+    errors = [
+        np.abs(fit.one_step(second, 800) - second[800:]).mean()
+        for fit in (model.refit(stale, second[:800]), model.fit(second[:800]), stale)
+    ]
+    assert errors[0] < 1.2 * errors[1] + 1e-4 < errors[2] / 2
