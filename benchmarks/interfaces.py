@@ -2,7 +2,7 @@
 
     python benchmarks/interfaces.py [--only commands growth studies aggregation tenfold]
 
-`studies` takes about ten minutes on two cores, and `tenfold`, which is not run by default, over half an hour.
+`studies` takes about twenty minutes on two cores, and `tenfold`, which is not run by default, about an hour.
 """
 
 import argparse
