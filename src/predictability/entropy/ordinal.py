@@ -51,9 +51,9 @@ def tally(x: FloatArray, word_length: int, delay: int, patterns: int) -> FloatAr
             if not np.isnan(weight):
                 totals[place, 0] += 1.0
                 totals[place, 1] += weight
-    for place in range(len(totals) - 1, patterns - 1, -1):
-        totals[place - patterns, 0] += totals[place, 0]
-        totals[place - patterns, 1] += totals[place, 1]
+    for row in range(len(totals) - 1, patterns - 1, -1):
+        totals[row - patterns, 0] += totals[row, 0]
+        totals[row - patterns, 1] += totals[row, 1]
     return totals[:patterns]
 
 
