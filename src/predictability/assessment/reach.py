@@ -26,6 +26,8 @@ _MEDIAN_UPDATES = 8
 class Reach:
     steps: int | None = None
     tested: int = 0  # the longest lead that was tried
+    low: int | None = None
+    high: int | None = None  # None if it may lie beyond the leads that were tried
 
     @property
     def reason(self) -> str:

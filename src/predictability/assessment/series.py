@@ -13,6 +13,7 @@ from predictability.assessment.recommendation import presumed_model, recommend
 from predictability.assessment.runs import Failure, Run, residuals, run_models
 from predictability.assessment.settings import Settings, choose_models
 from predictability.assessment.structure import Structure, classify
+from predictability.assessment.worth import Worth
 from predictability.backtesting import mase_scale
 from predictability.errors import SeriesTooShort
 from predictability.forecast.contract import check_horizon
@@ -40,6 +41,7 @@ class Assessment:
     reach: Reach
     lyapunov: Lyapunov | None
     entropy: Entropy = field(default_factory=Entropy)
+    worth: Worth | None = None  # if there are covariates or holidays
 
 
 def measure_exponent(series: Series) -> Lyapunov | None:
