@@ -1,4 +1,4 @@
-"""A user's series: its values on a regular grid, their times, and the user's own forecasts of them."""
+"""A user's series: its values on a regular grid, their times and covariates, and the user's own forecasts."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -8,7 +8,7 @@ import numpy as np
 from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.timeline.times import Times
 
-__all__ = ["Forecasts", "Series", "Times"]
+__all__ = ["Covariate", "Forecasts", "Series", "Times"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,14 @@ class Forecasts:
 
 
 @dataclass(frozen=True, eq=False)
+class Covariate:
+    """Another column, on the grid of its series. With `categories`, the values are positions in that tuple."""
+
+    values: FloatArray  # NaN in a gap
+    categories: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
 class Series:
     name: str
     values: FloatArray  # one for each step of a regular grid, NaN in a gap
@@ -34,3 +42,7 @@ class Series:
     periods: tuple[int, ...] = ()  # candidate seasons, in steps, shortest first
     forecasts: Mapping[str, Forecasts] = field(default_factory=dict)
     problem: str = ""  # why the rows could not be placed in time; then `values` is empty
+    known: Mapping[str, Covariate] = field(default_factory=dict)  # run on past `values` as far as a future is given
+    past: Mapping[str, Covariate] = field(default_factory=dict)  # as long as `values`
+    holidays: str | None = None  # a checked code, such as "DE-HE"
+    percent: bool = False  # the cells were written like 97.5%
