@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from predictability.entropy import permutation_entropy as permutation_entropy
     from predictability.entropy import sliding_entropy as sliding_entropy
     from predictability.entropy import weighted_permutation_entropy as weighted_permutation_entropy
+    from predictability.entropy.rate import entropy_rate as entropy_rate
     from predictability.errors import PredictabilityError as PredictabilityError
     from predictability.errors import PredictabilityWarning as PredictabilityWarning
     from predictability.errors import SeriesTooShort as SeriesTooShort
@@ -29,6 +30,7 @@ _HOMES = {
     "auto_arima": "forecast.arima",
     "backtest": "backtesting",
     "diagnose": "diagnosis",
+    "entropy_rate": "entropy.rate",
     "exact_lyapunov": "systems",
     "generate": "systems",
     "mase": "backtesting",

@@ -13,7 +13,6 @@ from predictability.assessment.floor import Reference
 from predictability.assessment.origins import Origins, plan_origins
 from predictability.assessment.runs import Run
 from predictability.assessment.series import assemble
-from predictability.backtesting import Score
 from predictability.series import Forecasts, Series
 
 X = np.array([0.0, 1, 2, 3, 5, 4, 8, 7])
@@ -27,12 +26,6 @@ CONTEST = Contest(Series("x", X, forecasts={"mine": MINE}), ORIGINS, {"model": A
 
 def test_every_lead_weighs_alike_on_the_points_of_the_users_forecast():
     whole = CONTEST.compare("mine")
-    assert whole.scores == [
-        Score("model", 1, 2, 3),
-        Score("model", 2, 2, 1),
-        Score("yours", 1, 2, 3),
-        Score("yours", 2, 5, 1),
-    ]
     assert (whole.errors, whole.points, whole.floor.error) == ({"model": 2, "yours": 3.5}, 4, approx(0.75))
     assert (whole.headroom.share, whole.headroom.gain) == approx((1 - 0.75 / 3.5, 1 - 2 / 3.5))
     assert whole.headroom.step == approx(11 / 7 / 2)

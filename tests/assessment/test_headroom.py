@@ -11,17 +11,12 @@ from scipy.stats import t as student
 
 import predictability as pr
 from predictability.assessment.floor import Reference
-from predictability.assessment.headroom import Losses, headroom, paired_losses, pool, student_quantile
+from predictability.assessment.headroom import Losses, headroom, paired_losses, pool
 
 LOSSES = Losses(
     judged=2, reference=1.1, floor=1, floor_bias=0.1, recommended=1.5, variation=3, variance=0.01, freedom=9
 )
 MARGIN = student.ppf(0.975, 9) * 0.1
-
-
-@pytest.mark.parametrize("freedom", [2, 3, 7.5, 40, 1000])
-def test_students_quantile(freedom):
-    assert student_quantile(freedom) == approx(student.ppf(0.975, freedom), rel=0.01 if freedom < 7 else 1e-4)
 
 
 def test_the_figures_by_hand():

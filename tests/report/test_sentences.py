@@ -9,6 +9,7 @@ from predictability.assessment.findings import Exponent, Finding
 from predictability.assessment.headroom import Headroom, Losses
 from predictability.assessment.reach import Reach
 from predictability.assessment.settings import Settings
+from predictability.assessment.structure import Structure
 from predictability.numerics.arrays import as_timed_series
 from predictability.report import sentences
 
@@ -31,7 +32,7 @@ def finding(verdict, ours=1.0, rival=3.0, yours="mine", squared=False, seen=Fals
         points=40,
         headroom=room,
         recommended="ets",
-        structure="linear",
+        structure=Structure("linear"),
     )
 
 

@@ -1,6 +1,6 @@
 """The columns of an assessment, and how its parts join into a row."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
 from predictability.forecast import DEFAULT_MODELS
@@ -13,9 +13,11 @@ _FIRST = (
 )
 _LAST = (
     *("test_points", "mase_curve", "mase_floor", "mase_floor_low", "mase_floor_high"),
+    *("entropy_rate", "mase_entropy", "entropy_rate_reason", "pe_steps"),
     *("structure", "cycle_period", "nonlinearity_p_value"),
     *("recommended", "mase_recommended", "period", "periods"),
-    *("forecast_horizon", "forecast_horizon_time", "forecast_horizon_reason"),
+    *("forecast_horizon", "forecast_horizon_low", "forecast_horizon_high"),
+    *("forecast_horizon_time", "forecast_horizon_reason"),
     *("lyapunov", "lyapunov_low", "lyapunov_high", "lyapunov_per_time", "time_unit", "notes"),
 )
 FORECAST_COLUMNS = (
@@ -25,14 +27,36 @@ FORECAST_COLUMNS = (
 TEXT_COLUMNS = (
     *("series", "status", "reason", "structure", "recommended", "periods", "forecast_horizon_time"),
     *("forecast_horizon_reason", "time_unit", "notes", "yours", "verdict", "versus_curve"),
+    "entropy_rate_reason",
 )
-COUNT_COLUMNS = ("lead", "n", "gaps", "word_length", "test_points", "period", "forecast_horizon")
+COUNT_COLUMNS = (
+    *("lead", "n", "gaps", "word_length", "test_points", "period"),
+    *("forecast_horizon", "forecast_horizon_low", "forecast_horizon_high"),
+)
+_ENDS = ("", "_low", "_high")
 
 
-def column_names(models: Iterable[str], with_forecasts: bool = False, by_lead: bool = False) -> list[str]:
+def worth_columns(parts: Collection[str]) -> dict[str, str]:
+    """By covariate. A name that would give another figure's column, such as `low`, gets an underscore at its end."""
+    taken, columns = {f"worth{end}" for end in _ENDS}, {}
+    for part in sorted(parts, key=lambda part: (len(part), part)):
+        column = f"worth_{part}"
+        while any(column + end in taken for end in _ENDS):
+            column += "_"
+        taken.update(column + end for end in _ENDS)
+        columns[part] = column
+    return {part: columns[part] for part in parts}
+
+
+def column_names(
+    models: Iterable[str], with_forecasts: bool = False, by_lead: bool = False, covariates: Sequence[str] = ()
+) -> list[str]:
     names = [*_FIRST, *(f"mase_{model}" for model in models), *_LAST]
     if by_lead:
         names.insert(1, "lead")
+    if covariates:
+        worths = ["worth", *worth_columns(covariates).values()]
+        names += ["mase_floor_alone", *(worth + end for worth in worths for end in _ENDS)]
     return [*names, *FORECAST_COLUMNS] if with_forecasts else names
 
 

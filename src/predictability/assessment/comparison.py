@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from predictability.assessment.floor import Floor, Reference
 from predictability.assessment.headroom import Headroom, headroom, paired_losses
 from predictability.assessment.origins import Origins
 from predictability.assessment.recommendation import losses
-from predictability.backtesting import Score, mean_errors, score
+from predictability.backtesting import mean_errors, score
 from predictability.forecast.baselines import RandomWalk
 from predictability.forecast.contract import outcomes
 from predictability.numerics.arrays import FloatArray
@@ -20,21 +20,17 @@ from predictability.series import Forecasts, Series
 YOURS = "yours"  # the forecaster in `scores` that is the user's
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Comparison:
-    yours: str | None  # which of the user's forecasts is judged; without one, it is the last value
-    lead: int | None  # None for the mean over all leads
-    scores: list[Score]
-    floor: Floor
-    headroom: Headroom | None
+    """Errors are mean absolute ones, in the series' own units."""
 
-    @property
-    def errors(self) -> dict[str, float]:
-        return mean_errors(self.scores)
-
-    @property
-    def points(self) -> int:
-        return sum({one.lead: one.points for one in self.scores}.values())
+    yours: str | None = None  # which of the user's forecasts is judged; without one, it is the last value
+    lead: int | None = None  # None for the mean over all leads
+    horizon: int = 1  # the longest lead that is compared
+    errors: Mapping[str, float] = field(default_factory=dict)  # by model, and `YOURS`
+    points: int = 0
+    floor: Floor = field(default_factory=Floor)
+    headroom: Headroom | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,17 +63,21 @@ class Contest:
         points = np.zeros(actual.shape, dtype=bool)
         points[rows] = ~np.isnan(sum((made[rows] for made in forecasts.values()), start=actual[rows]))
         scores = score(actual, forecasts, points)
+        errors, horizon = mean_errors(scores), max((one.lead for one in scores), default=origins.horizon)
+        scored = Comparison(
+            yours=yours, lead=lead, horizon=horizon, errors=errors, points=int(points.sum()) * bool(scores)
+        )
         if not scores or self.floor is None or self.judge is None or np.isnan(self.floor.loss[points]).any():
-            return Comparison(yours, lead, scores, Floor(), None)
+            return scored
 
         weights = points / np.maximum(points.sum(axis=1, keepdims=True), 1) / points.any(axis=1).sum()
-        achieved = [error for name, error in mean_errors(scores).items() if name != YOURS]
+        achieved = [error for name, error in errors.items() if name != YOURS]
         floor = self.floor.floor_on(weights, min(achieved, default=math.inf))
         judged = RandomWalk().from_origins(x, origins.test, origins.horizon) if yours is None else forecasts.get(YOURS)
         if judged is None or not self.scale > 0:
-            return Comparison(yours, lead, scores, floor, None)
+            return replace(scored, floor=floor)
         recommended = forecasts.get(self.recommended, np.full(actual.shape, np.nan))
         targets = origins.test + np.arange(origins.horizon)[:, None]
         paired = paired_losses(actual, judged, recommended, self.judge, weights, targets, self.scale)
         step = mean(losses(np.diff(x) / self.scale, self.judge.squared))
-        return Comparison(yours, lead, scores, floor, replace(headroom(paired, self.judge.squared), step=step))
+        return replace(scored, floor=floor, headroom=replace(headroom(paired, self.judge.squared), step=step))

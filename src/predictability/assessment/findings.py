@@ -3,16 +3,14 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from predictability.assessment.comparison import YOURS, Comparison
-from predictability.assessment.floor import FEWEST_VALUES, Floor
-from predictability.assessment.headroom import Headroom
-from predictability.assessment.reach import Reach
+from predictability.assessment.floor import FEWEST_VALUES
 from predictability.assessment.runs import Failure
 from predictability.assessment.series import Assessment
+from predictability.assessment.traits import Traits
 from predictability.backtesting import scaled, undefined_mase
-from predictability.entropy import ShuffleTest
 from predictability.forecast.history import is_intermittent, launch
 from predictability.forecast.seasons import Periods
 from predictability.forecast.spikes import spike_times
@@ -32,32 +30,18 @@ class Exponent:
     high: float = math.nan
 
 
-@dataclass(frozen=True)
-class Finding:
-    """Errors are mean absolute ones, in the series' own units."""
+@dataclass(frozen=True, eq=False)
+class Finding(Traits, Comparison):
+    """Its `errors` have every model that was asked for, with NaN for one that failed."""
 
     series: str
     n: int
     gaps: int
     times: Times | None = None
-    yours: str | None = None
-    lead: int | None = None  # None for the mean over leads 1 to `horizon`
-    horizon: int = 1
+    periods: Periods = ()
+    exponent: Exponent = field(default_factory=Exponent)
     reasons: tuple[str, ...] = ()  # why figures are missing
     notes: tuple[str, ...] = ()  # what else a reader should know
-    entropy: ShuffleTest | None = None
-    scale: float = math.nan  # MASE's denominator
-    errors: Mapping[str, float] = field(default_factory=dict)  # by model, and `YOURS`; NaN for one that failed
-    points: int = 0
-    floor: Floor = field(default_factory=Floor)
-    headroom: Headroom | None = None  # of the user's forecast, or without one of repeating the last value
-    recommended: str = ""
-    periods: Periods = ()
-    reach: Reach = field(default_factory=Reach)
-    structure: str = "undecided"
-    cycle_period: float = math.nan
-    nonlinearity_p_value: float = math.nan
-    exponent: Exponent = field(default_factory=Exponent)
 
     def mase(self, forecaster: str) -> float:
         return scaled(self.errors.get(forecaster, math.nan), self.scale)
@@ -106,52 +90,37 @@ def _reasons(assessment: Assessment, comparison: Comparison, errors: Mapping[str
         elif math.isnan(error) and comparison.points:
             silent["no forecast for any observed test value"].append(name)
     reasons = [f"{', '.join(names)}: {reason}" for reason, names in silent.items()] + [undefined]
-    if assessment.structure and not undefined and math.isnan(comparison.floor.error):
+    if assessment.structure.name and not undefined and math.isnan(comparison.floor.error):
         reasons.append(f"no floor: it needs {FEWEST_VALUES} observed values")
-    longest = max((one.lead for one in comparison.scores), default=origins.horizon)
-    if comparison.lead is None and comparison.yours is None and longest < origins.horizon:
-        reasons.append(f"the series is too short to test leads beyond {longest}")
+    if comparison.lead is None and comparison.yours is None and comparison.horizon < origins.horizon:
+        reasons.append(f"the series is too short to test leads beyond {comparison.horizon}")
     return reasons
 
 
 def _finding(assessment: Assessment, comparison: Comparison, notes: list[str]) -> Finding:
     series, lyapunov, room = assessment.series, assessment.lyapunov, comparison.headroom
     forecasters = [*assessment.runs] if comparison.yours is None else [*assessment.runs, YOURS]
-    errors = dict.fromkeys(forecasters, math.nan) | comparison.errors
+    errors = {**dict.fromkeys(forecasters, math.nan), **comparison.errors}
     if comparison.yours is not None and room and room.seen_answer:
         notes = [*notes, f"{comparison.yours} is so near the actual values that it may have seen them"]
-    horizon = assessment.origins.horizon
-    reached = max((one.lead for one in comparison.scores), default=horizon)
-    if comparison.yours is not None and comparison.lead is None and reached < horizon:
-        notes = [
-            *notes,
-            f"{comparison.yours} reaches only lead {reached}, so it is compared no further",
-        ]
-        horizon = reached
+    if comparison.yours is not None and comparison.lead is None and comparison.horizon < assessment.origins.horizon:
+        notes = [*notes, f"{comparison.yours} reaches only lead {comparison.horizon}, so it is compared no further"]
     return Finding(
-        series=series.name,
-        n=count_observed(series.values),
-        gaps=len(series.values) - count_observed(series.values),
-        times=series.times,
-        yours=comparison.yours,
-        lead=comparison.lead,
-        horizon=horizon,
+        series.name,
+        *_size(series),
+        series.times,
+        assessment.origins.periods,
+        Exponent(lyapunov.exponent, *lyapunov.interval) if lyapunov else Exponent(),
         reasons=tuple(filter(None, [assessment.entropy.reason, *_reasons(assessment, comparison, errors)])),
         notes=tuple(notes),
-        entropy=assessment.entropy.test,
-        scale=assessment.scale,
-        errors=errors,
-        points=comparison.points,
-        floor=comparison.floor,
-        headroom=room,
-        recommended=assessment.recommended,
-        periods=assessment.origins.periods,
-        reach=assessment.reach,
-        structure=assessment.structure,
-        cycle_period=assessment.cycle_period,
-        nonlinearity_p_value=assessment.nonlinearity_p_value,
-        exponent=Exponent(lyapunov.exponent, *lyapunov.interval) if lyapunov else Exponent(),
+        **assessment.traits(),
+        **vars(replace(comparison, errors=errors)),
     )
+
+
+def _size(series: Series) -> tuple[int, int]:
+    """The observed values, and the gaps."""
+    return count_observed(series.values), len(series.values) - count_observed(series.values)
 
 
 def findings(assessment: Assessment, by_lead: bool = False) -> list[Finding]:
@@ -165,8 +134,7 @@ def findings(assessment: Assessment, by_lead: bool = False) -> list[Finding]:
 
 
 def failed(series: Series, reason: str) -> list[Finding]:
-    n = count_observed(series.values)
     return [
-        Finding(series.name, n, len(series.values) - n, series.times, yours, reasons=(reason,))
+        Finding(series.name, *_size(series), series.times, yours=yours, reasons=(reason,))
         for yours in series.forecasts or (None,)
     ]

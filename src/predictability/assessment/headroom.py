@@ -3,10 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import asdict, astuple, dataclass, replace
-from statistics import NormalDist
 from typing import Literal
 
 import numpy as np
+from scipy.special import stdtrit
 
 from predictability.assessment.floor import Reference
 from predictability.assessment.recommendation import losses
@@ -22,7 +22,6 @@ _FEWEST_INDEPENDENT = 3
 _TRUSTED = 0.3  # of what the distance between two forecasts foretells, since the reference is not the ideal
 _SLIGHT = 0.1  # of the usual squared error
 _MANY_SERIES = 10
-_Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -52,15 +51,9 @@ class Headroom:
     step: float = 1.0  # the mean loss of a step of the whole series, in the same units
 
 
-def student_quantile(freedom: float) -> float:
-    """The 97.5% point of Student's t, by Fisher's expansion. It is within 1% from two degrees of freedom on."""
-    terms = (
-        (_Z**3 + _Z) / 4,
-        (5 * _Z**5 + 16 * _Z**3 + 3 * _Z) / 96,
-        (3 * _Z**7 + 19 * _Z**5 + 17 * _Z**3 - 15 * _Z) / 384,
-        (79 * _Z**9 + 776 * _Z**7 + 1482 * _Z**5 - 1920 * _Z**3 - 945 * _Z) / 92160,
-    )
-    return _Z + sum(term / freedom**power for power, term in enumerate(terms, 1))
+def margin_of(variance: float, freedom: float) -> float:
+    """Half of a 95% interval, by Student's t."""
+    return float(stdtrit(freedom, 0.975)) * math.sqrt(variance) if freedom >= _FEWEST_INDEPENDENT - 1 else math.inf
 
 
 def _persistence(values: FloatArray, least_squares: float = 0.0) -> float:
@@ -133,9 +126,7 @@ def headroom(mean: Losses, squared: bool) -> Headroom:
         return Headroom(
             0.0, 0.0, 0.0, "cannot_tell" if seen_answer else "near_floor", math.nan, squared, seen_answer, mean
         )
-    margin = math.inf
-    if mean.freedom >= _FEWEST_INDEPENDENT - 1:
-        margin = student_quantile(mean.freedom) * math.sqrt(mean.variance)
+    margin = margin_of(mean.variance, mean.freedom)
     share, low, high = (
         min(max(1 - least / mean.judged, 0.0), 1.0)
         for least in (mean.floor, mean.reference + margin, mean.floor - mean.floor_bias - margin)

@@ -1,11 +1,11 @@
 """The one assembly of an assessment. The command calls `assess_series`; the workflow's jobs call its parts."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import partial
 
 from predictability.assessment.comparison import Comparison, Contest
-from predictability.assessment.entropies import Entropy, measure_entropy
+from predictability.assessment.entropies import measure_entropy, measure_rate
 from predictability.assessment.floor import reference_forecast
 from predictability.assessment.origins import Origins, plan_origins
 from predictability.assessment.reach import Reach, forecast_horizon
@@ -13,7 +13,7 @@ from predictability.assessment.recommendation import presumed_model, recommend
 from predictability.assessment.runs import Failure, Run, residuals, run_models
 from predictability.assessment.settings import Settings, choose_models
 from predictability.assessment.structure import Structure, classify
-from predictability.assessment.worth import Worth
+from predictability.assessment.traits import Traits
 from predictability.backtesting import mase_scale
 from predictability.errors import SeriesTooShort
 from predictability.forecast.contract import check_horizon
@@ -27,21 +27,13 @@ FOR_THE_FLOOR = ("naive", "random_walk", "intermittent", "combination", *JUDGES)
 
 
 @dataclass(frozen=True, eq=False)
-class Assessment:
+class Assessment(Traits):
     series: Series
     origins: Origins
     runs: Mapping[str, Run | Failure]  # of the models that were asked for
-    scale: float  # MASE's denominator
     contest: Contest
     comparisons: list[Comparison]  # over all leads: one for each of the user's forecasts, or one without any
-    structure: str  # empty without the `JUDGES`
-    cycle_period: float
-    nonlinearity_p_value: float
-    recommended: str
-    reach: Reach
     lyapunov: Lyapunov | None
-    entropy: Entropy = field(default_factory=Entropy)
-    worth: Worth | None = None  # if there are covariates or holidays
 
 
 def measure_exponent(series: Series) -> Lyapunov | None:
@@ -89,9 +81,7 @@ def assemble(
         scale=scale,
         contest=contest,
         comparisons=[contest.compare(yours) for yours in series.forecasts or (None,)],
-        structure=structure.name,
-        cycle_period=structure.cycle_period,
-        nonlinearity_p_value=structure.nonlinearity_p_value,
+        structure=structure,
         recommended=recommended,
         reach=reach,
         lyapunov=lyapunov,
@@ -109,4 +99,5 @@ def assess_series(series: Series, settings: Settings) -> Assessment:
     hidden = [name for name in FOR_THE_FLOOR if name not in settings.models]
     runs = run_models(series, {**settings.models, **(choose_models(hidden) if hidden else {})}, origins)
     assessment = assemble(series, origins, runs, measure_exponent(series), hidden)
-    return replace(assessment, entropy=measure_entropy(series.values, settings.word_length, settings.delay))
+    word = (series.values, settings.word_length, settings.delay)
+    return replace(assessment, entropy=replace(measure_entropy(*word), rate=measure_rate(*word)))

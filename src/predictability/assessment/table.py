@@ -44,6 +44,7 @@ class Results:
     settings: Settings  # with the horizon that was used
     series: list[Assessed]
     notes: Sequence[str]  # how the input was understood
+    covariates: Sequence[str] = ()  # the columns that were given, and "holidays"
 
     @property
     def findings(self) -> list[Finding]:
@@ -63,9 +64,8 @@ class Results:
 
         listed = [found for one in self.series for found in one.by_lead or one.findings]
         judged = any(found.yours is not None for found in listed)
-        columns: dict[str, list[Any]] = {
-            name: [] for name in column_names(self.settings.models, judged, self.settings.by_lead)
-        }
+        names = column_names(self.settings.models, judged, self.settings.by_lead, self.covariates)
+        columns: dict[str, list[Any]] = {name: [] for name in names}
         for cells in map(row, listed):
             for name, column in columns.items():
                 column.append(cells.get(name, "" if name in TEXT_COLUMNS else math.nan))
@@ -103,4 +103,6 @@ def assess_dataset(
     """`summarise` runs beside each assessment, and keeps what is wanted of its evidence."""
     settings = replace(settings, horizon=settings.horizon or max(map(longest_lead, dataset.series), default=1))
     assessed = map_series(partial(_assess, settings, summarise), _failed, dataset.series, jobs, on_progress)
-    return Results(settings, assessed, dataset.notes)
+    given = [name for one in dataset.series for name in (*one.known, *one.past, *["holidays"] * bool(one.holidays))]
+    valued = [name for one in assessed if (worth := one.findings[0].worth) for name in worth.parts]
+    return Results(settings, assessed, dataset.notes, list(dict.fromkeys(given + valued)))

@@ -45,7 +45,7 @@ def _for_people(results: Results) -> str:
             parts.append(_ranking(ranked, titles, several))
         for one in sorted(results.series, key=lambda one: min(map(catalogue.gain_order, one.findings))):
             parts += _one_series(one, titles)
-        if any(found.entropy for found in ranked):
+        if any(found.entropy.test for found in ranked):
             terms.append("WPE")
     if any(found.headroom for found in ranked):
         terms += dict.fromkeys(titles.get(found.recommended, "") for found in ranked)

@@ -19,4 +19,5 @@ def paper_wpe(mase: Value, a: float = PAPER_A, b: float = PAPER_B) -> Value:
 
 def paper_mase(wpe: Value, a: float = PAPER_A, b: float = PAPER_B) -> Value:
     """The MASE on the curve at this WPE."""
-    return (2 ** (wpe / a) - 1) / b
+    # Python's power of a number and numpy's of an array differ in the last digit on some processors.
+    return (np.exp2(wpe / a) - 1) / b  # type: ignore[no-any-return]

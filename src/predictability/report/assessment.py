@@ -139,13 +139,13 @@ def _series(
     found: Finding, evidence: Evidence | None, prediction: Prediction | None, level: float, titles: Titles
 ) -> dict[str, Any]:
     """What all forecasts of one series share."""
-    test = found.entropy
+    test = found.entropy.test
     return {
         "name": found.series,
         "size": counted(found.n, "value") + (f" and {counted(found.gaps, 'gap')}" if found.gaps else ""),
         "recommended": found.recommended,
         "horizon": sentences.forecast_horizon(found),
-        "structure": found.structure,
+        "structure": found.structure.name,
         "structureText": sentences.structure(found),
         "exponent": sentences.exponent(found),
         "entropy": test and {"word": test.word_length, "wpe": test.wpe, "pe": test.pe, "p": test.p_value},

@@ -166,7 +166,7 @@ def summary(results: Results) -> list[str]:
         return []
     several = len(findings) > len(results.series)
     lines = [*pooled_verdicts(results), _counts(results), _most_to_gain(findings, titles, several)]
-    if lacking := [found for found in findings if not found.headroom and found.structure != "constant"]:
+    if lacking := [found for found in findings if not found.headroom and found.structure.name != "constant"]:
         count, first = len({found.series for found in lacking}), lacking[0]
         example = f"{short_name(first.series)}: {first.reasons[-1]}" if first.reasons else short_name(first.series)
         lines.append(

@@ -129,7 +129,7 @@ def _advice(found: Finding, room: Headroom, titles: Titles) -> str:
 
 
 def _without_verdict(found: Finding, titles: Titles) -> list[str]:
-    if found.structure == "constant":
+    if found.structure.name == "constant":
         return ["It is constant, so its forecast is its one value and there is no error to judge."]
     reasons = "; ".join(found.reasons) or "there is no floor to judge by"
     if math.isnan(error := found.errors.get(found.recommended, math.nan)):
@@ -148,7 +148,7 @@ def answer(found: Finding, titles: Titles) -> list[str]:
 
 def _is_described(found: Finding) -> bool:
     """Of a constant, or of a series that no model could forecast, the answer has said all."""
-    return found.structure not in ("", "constant") and not all(map(math.isnan, found.errors.values()))
+    return found.structure.name not in ("", "constant") and not all(map(math.isnan, found.errors.values()))
 
 
 def forecast_horizon(found: Finding) -> str:
@@ -171,15 +171,15 @@ def notes(found: Finding) -> list[str]:
 def structure(found: Finding) -> str:
     if not _is_described(found):
         return ""
-    text = f"Structure: {found.structure.replace('_', ' ')}"
-    if meaning := _STRUCTURES.get(found.structure):
-        if not math.isnan(found.cycle_period):
-            meaning += f" every {round(found.cycle_period, 1):,g} steps"
-        if found.structure == "undecided" and found.entropy and found.entropy.p_value <= _ORDERED:
+    text = f"Structure: {found.structure.name.replace('_', ' ')}"
+    if meaning := _STRUCTURES.get(found.structure.name):
+        if not math.isnan(found.structure.cycle_period):
+            meaning += f" every {round(found.structure.cycle_period, 1):,g} steps"
+        if found.structure.name == "undecided" and found.entropy.test and found.entropy.test.p_value <= _ORDERED:
             meaning = "its order is not random, but of no clear kind"
         text += f" ({meaning})"
-    if found.entropy:
-        text += f"; WPE {figure(found.entropy.wpe)}, against {figure(found.entropy.wpe_noise)} if shuffled"
+    if found.entropy.test:
+        text += f"; WPE {figure(found.entropy.test.wpe)}, against {figure(found.entropy.test.wpe_noise)} if shuffled"
     return text + "."
 
 
