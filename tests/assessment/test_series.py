@@ -161,6 +161,7 @@ def test_empty_cells_around_a_series_are_not_gaps():
 def test_units_do_not_matter(scale):
     x = pr.generate("cosine", 600, noise=0.3)
     expected = {k: v if isinstance(v, str) else approx(v, rel=1e-4, nan_ok=True) for k, v in row(x).items()}
+    expected["entropy_rate"] = approx(row(x)["entropy_rate"] + np.log(scale))  # it is in the units of the series
     assert row(x * scale) == expected
 
 

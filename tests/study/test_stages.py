@@ -9,6 +9,7 @@ import pytest
 from studies import ROOT, in_process
 
 import predictability as pr
+from predictability.assessment.entropies import Rate
 from predictability.errors import PredictabilityError
 from predictability.runtime.writing import csv_text
 from predictability.study.drawing import drawings
@@ -92,5 +93,6 @@ def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(config):
     series = in_process(config(text))["series"]
     alone = pr.assess(path, forecast="forecast", models=models, word_length=3, train_fraction=0.9, jobs=1)
     alone = alone.rename(columns={"period": "assessed_period", "gain": "assessed_gain"})
+    alone = alone.drop(columns=list(Rate().columns(1.0)))  # a study measures these on the training part
     study, command = (pd.read_csv(io.StringIO(csv_text(table[alone.columns[1:]]))) for table in (series, alone))
     pd.testing.assert_frame_equal(study, command, check_dtype=False, check_exact=True)

@@ -14,6 +14,7 @@ from playwright.sync_api import sync_playwright
 from studies import QUICK, ROOT, run
 
 import predictability as pr
+from predictability.assessment.entropies import Rate
 from predictability.runtime.writing import csv_text
 from predictability.study.loading import load_plan
 from predictability.study.sections import SECTIONS
@@ -64,6 +65,7 @@ def test_the_study_gives_the_answers_of_assess(results):
     study = results["series"][: len(alone)]
     assert set(study.status) == {"ok"}
     alone = alone.rename(columns={"period": "assessed_period"})
+    alone = alone.drop(columns=list(Rate().columns(1.0)))  # a study measures these on the training part
     written = (pd.read_csv(io.StringIO(csv_text(table[alone.columns]))) for table in (study, alone))
     pd.testing.assert_frame_equal(*written, check_dtype=False, check_exact=True)
 

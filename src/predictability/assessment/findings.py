@@ -107,7 +107,8 @@ def _finding(assessment: Assessment, comparison: Comparison, notes: list[str]) -
         notes = [*notes, f"{comparison.yours} reaches only lead {comparison.horizon}, so it is compared no further"]
     return Finding(
         series.name,
-        *_size(series),
+        count_observed(series.values),
+        len(series.values) - count_observed(series.values),
         series.times,
         assessment.origins.periods,
         Exponent(lyapunov.exponent, *lyapunov.interval) if lyapunov else Exponent(),
@@ -116,11 +117,6 @@ def _finding(assessment: Assessment, comparison: Comparison, notes: list[str]) -
         **assessment.traits(),
         **vars(replace(comparison, errors=errors)),
     )
-
-
-def _size(series: Series) -> tuple[int, int]:
-    """The observed values, and the gaps."""
-    return count_observed(series.values), len(series.values) - count_observed(series.values)
 
 
 def findings(assessment: Assessment, by_lead: bool = False) -> list[Finding]:
@@ -134,7 +130,8 @@ def findings(assessment: Assessment, by_lead: bool = False) -> list[Finding]:
 
 
 def failed(series: Series, reason: str) -> list[Finding]:
+    n = count_observed(series.values)
     return [
-        Finding(series.name, *_size(series), series.times, yours=yours, reasons=(reason,))
+        Finding(series.name, n, len(series.values) - n, series.times, yours=yours, reasons=(reason,))
         for yours in series.forecasts or (None,)
     ]
