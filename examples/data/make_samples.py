@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import holidays
 import numpy as np
 import pandas as pd
 
@@ -36,3 +37,16 @@ long["last_week"] = table.shift(7).melt()["value"].astype("Int64")
 long["four_weeks"] = (sum(table.shift(7 * weeks) for weeks in range(1, 5)) / 4).melt()["value"]
 columns = ["unique_id", "ds", "cutoff", "y", "last_week", "four_weeks"]
 long.loc[long["ds"] >= days[-12 * 7], columns].to_csv(folder / "cutoffs.csv", index=False)
+
+# A shop in Hesse, closed on Sundays and holidays and busy on the day before one. The last 14 days are only planned.
+days = pd.date_range("2022-01-03", "2024-05-12", name="date")
+is_holiday = pd.Series(days.date).isin(holidays.country_holidays("DE", "HE", range(2022, 2025))).to_numpy()
+promotion = np.repeat(rng.random(len(days) // 7) < 0.25, 7)
+promotion[-14:] = np.repeat([False, True], 7)
+price = np.repeat(rng.choice([2.29, 2.49, 2.69, 2.89], len(days) // 21), 21)
+usual = 120 * np.array([0.9, 0.85, 0.9, 1.0, 1.2, 1.4, 0])[days.day_of_week]
+usual *= 1 + 0.1 * np.cos(2 * np.pi * days.day_of_year.to_numpy() / 365.25)
+rate = usual * (1 + 0.5 * promotion) * (price / 2.49) ** -1.5 * (1 + 0.4 * np.roll(is_holiday, -1)) * ~is_holiday
+shop = pd.DataFrame({"sales": rng.poisson(rate), "promotion": promotion.astype(int), "price": price}, index=days)
+shop["sales"] = shop["sales"].astype("Int64").where(days < days[-14])
+shop.to_csv(folder / "shop.csv")

@@ -18,6 +18,8 @@ class Forecasts:
     origin: IntArray
     lead: IntArray
     value: FloatArray
+    # The limits of the user's intervals, by probability, aligned with `value`. Of an unstated level: -inf and inf.
+    quantiles: Mapping[float, FloatArray] = field(default_factory=dict)
 
     @classmethod
     def one_step(cls, column: FloatArray) -> "Forecasts":
@@ -46,3 +48,4 @@ class Series:
     past: Mapping[str, Covariate] = field(default_factory=dict)  # as long as `values`
     holidays: str | None = None  # a checked code, such as "DE-HE"
     percent: bool = False  # the cells were written like 97.5%
+    note: str = ""  # what its results should say of it, such as that it ended before the others in its table

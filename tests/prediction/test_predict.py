@@ -18,7 +18,7 @@ def monthly(values):
 
 def test_a_forecast_has_the_next_dates():
     result = pr.predict(monthly((100 * SEASON)[:48]), 3)
-    assert list(result) == ["series", "time", "lead", "forecast", "mean", "low", "high", "model", "reason"]
+    assert list(result) == ["series", "time", "lead", "forecast", "mean", "low", "high", "model", "reason", "notes"]
     assert [str(time.date()) for time in result.time] == ["2014-01-31", "2014-02-28", "2014-03-31"]
     assert (list(result.series), list(result.lead)) == (["sales"] * 3, [1, 2, 3])
     for column in ("forecast", "mean", "low", "high"):

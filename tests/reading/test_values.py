@@ -142,7 +142,7 @@ def test_sums(period, rule, whole):
         frame.resample(rule, on="date").amount.sum()[whole].tolist()
     ]
     assert dataset.series[0].times.unit == period
-    assert bool(dataset.cautions) == (period == "week")  # the year starts on a Sunday
+    assert ("is not whole" in dataset.cautions[-1]) == (period == "week")  # the year starts on a Sunday
 
 
 def test_sums_for_each_id():
@@ -198,7 +198,7 @@ def test_a_column_has_its_own_step(freq, every, step):
 
 def test_only_notes_that_bear_on_results_warn(read):
     with warnings.catch_warnings(record=True, action="always") as caught:
-        read("# made today\ndate,x,remark\n2024-01-01,5,a\n2024-01-02,3,b\n2024-01-03,4,c\n")
+        read("# made today\ndate,x\n2024-01-01,5\n2024-01-02,3\n2024-01-03,4\n")
         assert not caught
         dataset = load(pd.Series([5.5, 3.5, 4.5], DAYS[[0, 1, 3]]))
     assert [str(warning.message) for warning in caught] == dataset.cautions == ["Gaps: 1 step."]

@@ -36,8 +36,11 @@ def assess(
     from predictability.assessment.settings import Settings, choose_models, choose_periods
     from predictability.assessment.table import assess_dataset
     from predictability.reading import load
+    from predictability.reading.frames import as_given
 
     settings = Settings(
         horizon, by_lead, choose_periods(period), choose_models(models), word_length, delay, train_fraction
     )
-    return assess_dataset(load(data, **options), settings, jobs=jobs).frame()
+    dataset = load(data, **options)
+    frame = assess_dataset(dataset, settings, jobs=jobs).frame()
+    return as_given(frame, dataset, options.get("forecasts") if data is None else data)

@@ -36,8 +36,8 @@ def assess(
 
     Columns that you do not name are inferred, and the command says what it took for what.
     """
-    inputs = [str(path) for path in (file, reader.get("forecasts")) if path is not None]
-    if not inputs:
+    inputs = shared.input_files(file, reader)
+    if file is None and reader.get("forecasts") is None:
         raise PredictabilityError("name a FILE, or a table of forecasts with --forecasts")
     output, format = shared.destination(output, format)
     check_outputs(inputs, {"--output": output, "--report": report})

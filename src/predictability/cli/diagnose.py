@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _MOST_NAMES = 8  # in a message
 
 
-@options.with_reader_options(without=("forecast", "forecasts"))
+@options.with_reader_options(without=("forecast", "forecasts", "known", "past", "future", "holidays"))
 def diagnose(
     file: options.File,
     reader: options.Reader,

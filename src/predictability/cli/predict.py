@@ -27,7 +27,7 @@ def predict(
     Columns that you do not name are inferred, and the command says what it took for what.
     """
     output, format = shared.destination(output, format)
-    check_outputs([file], {"--output": output, "--report": report})
+    check_outputs(shared.input_files(file, reader), {"--output": output, "--report": report})
 
     from predictability.assessment.settings import Settings, choose_models, choose_periods
     from predictability.assessment.table import assess_dataset
@@ -42,7 +42,7 @@ def predict(
     with shared.naming_options():
         settings = Settings(horizon, periods=choose_periods(period or None), models=choose_models(model or None))
         check_level(level)
-    dataset = shared.read_input(file, reader)
+    dataset = shared.read_input(file, reader, horizon)
     count = len(dataset.series)
     shared.compile_kernels(jobs)
     with progress("Forecasting", count) as advance:

@@ -11,6 +11,7 @@ from predictability.cli.options import Format, Reader
 from predictability.cli.output import compilation_progress, say
 from predictability.errors import PredictabilityError, PredictabilityWarning
 from predictability.reading import Dataset, load
+from predictability.reading.options import TABLES
 from predictability.runtime.workers import available_cores
 from predictability.runtime.writing import write_atomically
 
@@ -39,10 +40,18 @@ def destination(output: Path | None, format: Format | None) -> tuple[Path | None
     return output, format or (Format.table if suffix in ("", ".txt") else Format(suffix[1:]))
 
 
-def read_input(file: str | None, reader: Reader) -> Dataset:
-    """Read `file`, and say how it was understood."""
+def input_files(file: str | None, reader: Reader) -> list[str]:
+    return [str(path) for path in (file, *map(reader.get, TABLES)) if path is not None]
+
+
+def read_input(file: str | None, reader: Reader, horizon: int | None = None) -> Dataset:
+    """Read `file`, and say how it was understood. With a `horizon`, it is to be forecast so far ahead."""
     with warnings.catch_warnings(action="ignore", category=PredictabilityWarning):  # each is among the notes
         dataset = load(file, **reader)
+        if horizon:
+            from predictability.reading.horizon import for_horizon
+
+            dataset = for_horizon(dataset, horizon)
     for note in dataset.notes:
         say(note)
     return dataset

@@ -24,14 +24,19 @@ def predict(
     It takes the data and the reader's options that `assess` takes. The result has a row for each series and lead:
     `time`, `forecast` (the median), `mean`, `low` and `high`, which should hold a share `level` of outcomes, and
     `model`. A series that cannot be forecast has empty figures and a `reason`.
+
+    `known` names columns whose values ahead are given, in the table `future` or in rows that have no value yet. `past`
+    names columns that are known only up to the present, and `holidays` a country such as "US" or "DE-HE".
     """
     from predictability.assessment.settings import Settings, choose_models, choose_periods
     from predictability.forecast.contract import check_horizon
     from predictability.prediction.series import check_level
     from predictability.prediction.table import predict_dataset, prediction_frame
     from predictability.reading import load
+    from predictability.reading.frames import as_given
+    from predictability.reading.horizon import for_horizon
 
     settings = Settings(check_horizon(horizon), periods=choose_periods(period), models=choose_models(models))
     check_level(level)
-    dataset = load(data, **options)
-    return prediction_frame(dataset, predict_dataset(dataset, settings, level, jobs=jobs))
+    dataset = for_horizon(load(data, **options), horizon)
+    return as_given(prediction_frame(dataset, predict_dataset(dataset, settings, level, jobs=jobs)), dataset, data)

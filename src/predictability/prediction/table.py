@@ -71,6 +71,7 @@ def prediction_frame(dataset: "Dataset", predictions: Sequence[Prediction]) -> "
             "high": np.concatenate([one.outlook.high for one in predictions]),
             "model": pd.Index([one.model for one in predictions]).repeat(horizon),
             "reason": pd.Index([one.reason for one in predictions]).repeat(horizon),
+            "notes": pd.Index([one.note for one in dataset.series]).repeat(horizon),
         }
     )
     frame.attrs["notes"] = list(dataset.notes)

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field, fields
 from typing import Any, Literal
 
 from predictability.errors import PredictabilityError
+from predictability.reading.dataset import MAX_COVARIATES
 
 Several = tuple[str, ...]
+TABLES = ("forecasts", "future")  # the options that name a further file
 _SEPARATORS = {"tab": "\t", r"\t": "\t", "space": " "}
 
 
@@ -24,6 +26,10 @@ class Options:
     id: Several = _option((), "--id COL", "Column that names each row's series; may be repeated.")
     forecast: Several = _option((), "--forecast COL", "Column of your own forecasts, to be scored; may be repeated.")
     forecasts: object = _option(None, "--forecasts FILE", "Table of your forecasts, with a column 'cutoff'.")
+    known: Several = _option((), "--known COL", "Column that is known ahead, such as a price; may be repeated.")
+    past: Several = _option((), "--past COL", "Column that is known only up to the present; may be repeated.")
+    future: object = _option(None, "--future FILE", "Table of the id, the time and the known columns ahead.")
+    holidays: str | None = _option(None, "--holidays CODE", "Country, and perhaps region, such as US or DE-HE.")
     sum_by: str | None = _option(None, "--sum-by hour|day|week|month|quarter|year", "Add up the rows of each period.")
     absent: str | None = _option(None, "--absent zero|gap", "What a time without a row stands for.")
     no_time: bool = _option(False, "--no-time", "Ignore times: each row is one step.")
@@ -65,6 +71,8 @@ class Options:
             raise PredictabilityError(f"--separator must be one character, tab or space, got {self.separator!r}")
         if self.header_row is not None and (not isinstance(self.header_row, int) or self.header_row < 0):
             raise PredictabilityError(f"--header-row must be a row number, or 0 for none, got {self.header_row!r}")
+        if (count := len(self.known) + len(self.past)) > MAX_COVARIATES:
+            raise PredictabilityError(f"{count:,} covariates are more than the limit of {MAX_COVARIATES}; name fewer")
         if self.no_time and (self.time or self.sum_by or self.forecasts is not None):
             raise PredictabilityError("--no-time contradicts --time, --sum-by and --forecasts; drop one")
 

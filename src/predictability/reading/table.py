@@ -40,6 +40,7 @@ class Column:
     spelling: Spelling
     named: bool = True  # false if `name` is made up
     row_word: str = "row"  # 'column', if this is a header turned on its side
+    given: Any = None  # the pandas column that it was made from, whole; its `name` is the user's label
 
     @property
     def is_text(self) -> bool:
@@ -125,7 +126,8 @@ class Table:
     values: Sequence[Column] = ()  # those that are values whatever they look like, as in a pandas Series
     ids: Sequence[Column] = ()  # those that name each row's series, if the format says so
     blank_lines: Sequence[int] = ()  # skipped between rows of data
-    title: str | None = None  # its key in a dict
+    title: str | None = None  # its key in a dict, as text
+    key: object = None  # and as given
 
     def __len__(self) -> int:
         return len(self.columns[0].rows)

@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parents[1]
-_NUMERICAL = ("numba", "numpy", "scipy", "nolds")
+_NUMERICAL = ("numba", "numpy", "scipy", "nolds", "holidays")
 _MODULES = (*SOURCE_SUFFIXES, *EXTENSION_SUFFIXES)
 _INSTALLED = ("site-packages", "dist-packages")
 # No measurement depends on these.

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 from predictability.errors import PredictabilityError
 from predictability.forecast import MODELS
+from predictability.reading.options import TABLES
 from predictability.study import grid
 from predictability.study.config import Config
 from predictability.study.fingerprint import file_digest, measuring_code, own_code, section_code
@@ -155,8 +156,8 @@ class Plan:
 def _files(source: Source) -> list[str]:
     if isinstance(source, Generated):
         return []
-    if isinstance(source, FromFile) and "forecasts" in source.options:
-        return [source.path, source.options["forecasts"]]
+    if isinstance(source, FromFile):
+        return [source.path, *(source.options[key] for key in TABLES if key in source.options)]
     return [source.path]
 
 

@@ -14,6 +14,7 @@ from predictability.backtesting import backtest, check_options
 from predictability.errors import FitFailed, PredictabilityError, SeriesTooShort
 from predictability.forecast import MODELS, PAPER_MODELS, load_model
 from predictability.reading import load
+from predictability.reading.options import TABLES
 from predictability.runtime.plugins import load_function
 from predictability.study import grid
 from predictability.study.axes import Axis
@@ -161,8 +162,7 @@ def _beside(folder: Path, path: str) -> str:
 
 def _from_file(config: Config, folder: Path, name: str, entry: DataFile) -> ResolvedSignal:
     options = entry.model_dump(exclude={"path", *Analysis.model_fields}, exclude_defaults=True)
-    if "forecasts" in options:
-        options["forecasts"] = _beside(folder, options["forecasts"])
+    options |= {key: _beside(folder, options[key]) for key in TABLES if key in options}
     source = FromFile(name, _beside(folder, entry.path), options)
     with _place(f"data.{name}"):
         lengths = [len(series.values) for series in load(source.path, **options).series]

@@ -25,15 +25,16 @@ def _calendar(code: str, years: range = range(0)) -> Any:
     country, _, region = code.strip().replace("_", "-").partition("-")
     try:
         calendar = holidays.country_holidays(country.upper() if country.isalpha() else "")
-    except NotImplementedError:
+        country = calendar.country  # a stock exchange has none
+    except (NotImplementedError, AttributeError):
         raise PredictabilityError(
-            f"holidays: no country has the code {country!r}; give an ISO code such as 'US', or 'DE-HE' with a region"
+            f"--holidays: no country has the code {country!r}; give an ISO code such as 'US', or 'DE-HE' with a region"
         ) from None
     aliases = {name: name for name in calendar.subdivisions} | calendar.subdivisions_aliases
     regions = {alias.upper(): name for alias, name in aliases.items()}
     if region and region.upper() not in regions:
         advice = f"its regions are {', '.join(calendar.subdivisions)}" if regions else "give the country alone"
-        raise PredictabilityError(f"holidays: {calendar.country} has no region {region!r}; {advice}")
+        raise PredictabilityError(f"--holidays: {country} has no region {region!r}; {advice}")
     # Without a language, the names would follow the computer's locale.
     language = "en_US" if "en_US" in calendar.supported_languages else calendar.default_language
-    return holidays.country_holidays(calendar.country, regions.get(region.upper()), years, language=language)
+    return holidays.country_holidays(country, regions.get(region.upper()), years, language=language)

@@ -18,6 +18,8 @@ HOUR = 60 * MINUTE
 DAY = 24 * HOUR
 WEEK = 7 * DAY
 YEAR = 365.25 * DAY
+MONDAY = 4 * DAY  # the first of 1970
+LAST_DAY = 31  # of any month
 FIRST_YEAR, LAST_YEAR = 1500, 2200  # numbers between these may be taken for years
 
 
@@ -61,6 +63,17 @@ def _microseconds(index: Any) -> Floats:
 def calendar(microseconds: Floats, unit: str) -> NDArray[np.datetime64]:
     """The day (D), month (M) or year (Y) in which each moment lies."""
     return (microseconds // DAY).astype(np.int64).astype("datetime64[D]").astype(f"datetime64[{unit}]")
+
+
+def day_of_month(microseconds: Floats) -> Floats:
+    return (calendar(microseconds, "D") - calendar(microseconds, "M")).astype(np.float64) + 1
+
+
+def day_in(months: NDArray[np.datetime64], day: int | Ints, on_business_day: bool = False) -> NDArray[np.datetime64]:
+    """That day of each month, or its last."""
+    first, following = months.astype("datetime64[D]"), (months + 1).astype("datetime64[D]")
+    days: NDArray[np.datetime64] = np.minimum(first + (day - 1), following - 1)
+    return np.busday_offset(days, 0, roll="modifiedfollowing") if on_business_day else days
 
 
 def weekday(microseconds: Floats) -> Ints:

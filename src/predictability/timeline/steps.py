@@ -6,25 +6,40 @@ from typing import Literal
 
 import numpy as np
 
-from predictability.timeline.moments import DAY, YEAR, Floats, Moments, calendar, weekday
+from predictability.timeline.moments import (
+    DAY,
+    LAST_DAY,
+    MINUTE,
+    MONDAY,
+    WEEK,
+    YEAR,
+    Floats,
+    Moments,
+    calendar,
+    day_in,
+    day_of_month,
+)
+from predictability.timeline.opening import EVERY_DAY, open_days, open_hours
 
 EXACT = 0.01  # of a step: times are often written with few digits
 LOOSE = 0.3  # of a step: nearer to one place on the grid than to the next, by a margin
 _MOST_OFF = 0.1  # of the distances may miss a loose step by more than that
 _LEAST_SINGLE, _LEAST_SINGLE_LOOSE = 0.1, 0.5  # of the distances are one step, if it is the series' step
 _MOST_STRIDE = 10  # steps in the median distance
-EVERY_DAY: tuple[bool, ...] = (True,) * 7
-BUSINESS_DAYS: tuple[bool, ...] = (True,) * 5 + (False,) * 2
 
 
 @dataclass(frozen=True)
 class Step:
-    """`size` units of a scale: elapsed `time`, the `wall` clock, `days` on some weekdays, `months` or `years`."""
+    """`size` units of a scale: elapsed `time`, the `wall` clock, `days` on some weekdays, `months` or `years`.
 
-    scale: Literal["time", "wall", "days", "months", "years"]
+    `hours` is the wall clock without the times that never occur, and `half_months` are two days of each month.
+    """
+
+    scale: Literal["time", "wall", "hours", "days", "half_months", "months", "years"]
     size: float = 1
     weekdays: tuple[bool, ...] = EVERY_DAY
     loose: bool = False  # times may be off the grid by a little
+    slots: tuple[float, ...] = ()  # the `hours` that occur, in microseconds from Monday 00:00; or the two days
 
     def count(self, moments: Moments) -> Floats:
         """Where the moments lie on the scale. NaN on a day that it leaves out."""
@@ -32,6 +47,14 @@ class Step:
             return moments.values
         if self.scale == "wall":
             return moments.wall
+        if self.scale == "hours":
+            weeks, within = np.divmod(moments.wall - MONDAY, WEEK)
+            slot = np.minimum(np.searchsorted(self.slots, within), len(self.slots) - 1)
+            return np.where(np.array(self.slots)[slot] == within, (weeks * len(self.slots) + slot) * self.size, np.nan)
+        if self.scale == "half_months":
+            days, months = calendar(moments.wall, "D"), calendar(moments.wall, "M")
+            is_on = [day_in(months, int(day)) == days for day in self.slots]
+            return np.asarray(2 * months.astype(np.float64) + np.select(is_on, [0, 1], np.nan))
         if self.scale == "days":
             days, mask = calendar(moments.wall, "D"), list(self.weekdays)
             return np.where(np.is_busday(days, mask), np.busday_count("0001-01-01", days, mask), np.nan)
@@ -70,8 +93,12 @@ def _candidates(moments: Moments) -> Iterator[Step]:
         if (distances == median).mean() > 0.75 and days < 360 and len(distances) > 5:
             yield Step("time", median)  # every 28 or 30 days is not monthly
         yield Step("months", float(np.diff(Step("months").count(moments)).min()))
-    elif 0.5 < days < 5 and (weekdays := _open_days(moments)):
+    elif 13 <= days <= 18 and (distances != median).any():
+        yield from _twice_a_month(moments)
+    elif 0.5 < days < 5 and (weekdays := open_days(moments.wall)):
         yield Step("days", 1, weekdays)
+    elif MINUTE / DAY <= days < 0.5 and distances.max() > median and (slots := open_hours(moments.wall, median)):
+        yield Step("hours", median, slots=slots)
     if days > 0.9:  # days and weeks keep to the wall clock when it changes
         yield from wall
     yield Step("time", _refined(distances, median))
@@ -90,15 +117,8 @@ def _refined(distances: Floats, guess: float, tolerance: float = EXACT) -> float
     return float(f"{distances[np.abs(distances - guess) <= tolerance * guess].mean():.12g}")
 
 
-def _open_days(moments: Moments) -> tuple[bool, ...]:
-    """The weekdays that have data, if the others are skipped too steadily for chance. Otherwise empty."""
-    weekdays = weekday(moments.wall)
-    seen = np.bincount(weekdays, minlength=7) > 0
-    span = int(moments.wall[-1] // DAY - moments.wall[0] // DAY) + 1
-    passed = span // 7 + ((np.arange(7) - weekdays[0]) % 7 < span % 7)  # how often each weekday lies in the span
-    least_filled = 0.7 if len(weekdays) < 50 else 0.2  # among 50 days, chance does not leave out a weekday
-    if not passed[~seen].any() or len(weekdays) < least_filled * passed[seen].sum():
-        return ()
-    if not seen[5:].any() and passed[5:].all() and (passed[:5][~seen[:5]] < 3).all():
-        return BUSINESS_DAYS
-    return tuple(seen.tolist()) if seen.sum() > 1 and passed[~seen].min() >= 3 else ()
+def _twice_a_month(moments: Moments) -> Iterator[Step]:
+    """Such as the 1st and the 15th, or the 15th and the last."""
+    numbers = day_of_month(moments.wall)
+    for second in (LAST_DAY, numbers.max()):
+        yield Step("half_months", slots=(float(numbers.min()), float(second)))

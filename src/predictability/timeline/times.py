@@ -11,8 +11,10 @@ from predictability.timeline.moments import (
     DAY,
     FIRST_YEAR,
     HOUR,
+    LAST_DAY,
     LAST_YEAR,
     MINUTE,
+    MONDAY,
     NUMERIC_KINDS,
     SECOND,
     WEEK,
@@ -21,8 +23,11 @@ from predictability.timeline.moments import (
     Moments,
     TimeKind,
     calendar,
+    day_in,
+    day_of_month,
 )
-from predictability.timeline.steps import BUSINESS_DAYS, EVERY_DAY, EXACT, Step, low_median
+from predictability.timeline.opening import BUSINESS_DAYS, EVERY_DAY
+from predictability.timeline.steps import EXACT, Step, low_median
 from predictability.timeline.zones import zone_of
 
 if TYPE_CHECKING:
@@ -31,7 +36,6 @@ if TYPE_CHECKING:
 LONGEST_PERIOD = 20_000  # steps: a year of half hours
 _UNITS = {"week": WEEK, "day": DAY, "hour": HOUR, "minute": MINUTE, "second": SECOND}
 _STEPS_IN_A_YEAR = (2, 3, 4, 6, 12, 24, 26, 52, 365)
-_LAST_DAY = 31
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Times:
         kind = moments.kind
         if kind == "number" and FIRST_YEAR < start < LAST_YEAR and _per_year(step.size):  # decimal years
             kind = "year"
-        habit = _day_of_month(moments.wall) if step.scale in ("months", "years") else (1, False)
+        habit = _monthly_habit(moments.wall) if step.scale in ("months", "years") else (1, False)
         return cls(start, step, kind, zone_of(moments), local, *habit)
 
     def at(self, positions: ArrayLike) -> "pd.Index":
@@ -77,19 +81,27 @@ class Times:
             index = index.tz_localize(self.zone, ambiguous=np.ones(len(index), bool), nonexistent="shift_forward")
         return index.tz_localize(None) if self.local else index
 
-    def locate(self, moments: Moments) -> Floats:
-        """The place of each moment on the grid, or NaN if it lies between two."""
-        if self.local and moments.offset is None:  # find the same offsets that the series was given
+    def locate(self, moments: Moments, distinct: bool = False) -> Floats:
+        """The place of each moment on the grid, or NaN if it lies between two.
+
+        Among `distinct` moments, a local time that occurs again is the hour that autumn repeats.
+        """
+        if self.zone is None and moments.offset is not None:
+            moments = Moments(moments.wall, moments.kind)
+        elif self.zone is not None and moments.offset is None:  # find the same offsets that the series was given
             import pandas as pd
 
             local = pd.DatetimeIndex(moments.values.astype(np.int64).astype("datetime64[us]"))
-            moments = Moments.of_index(
-                local.tz_localize(self.zone, ambiguous=np.ones(len(local), bool), nonexistent="NaT")
-            )
+            is_summer = ~local.duplicated() if distinct else np.ones(len(local), bool)
+            moments = Moments.of_index(local.tz_localize(self.zone, ambiguous=is_summer, nonexistent="NaT"))
         exact = (
             self.step.count(moments) - self.step.count(Moments(np.array([self.start]), self.kind))
         ) / self.step.size
         return np.where(np.abs(exact - np.rint(exact)) <= (0.5 if self.step.loose else EXACT), np.rint(exact), np.nan)
+
+    def written(self, position: int) -> str:
+        """One time, for a message."""
+        return str(self.at(position)[0]).removesuffix(" 00:00:00")
 
     def shifted(self, steps: int) -> "Times":
         """The same grid, starting `steps` later."""
@@ -126,6 +138,12 @@ class Times:
             counts = []
         elif self.step.scale == "months":
             counts = [0 if 12 % size else round(12 / size)]
+        elif self.step.scale == "half_months":
+            counts = [2, 24]
+        elif self.step.scale == "hours":
+            days, hours = (len(set(part)) for part in np.divmod(self.step.slots, DAY))
+            week = len(self.step.slots)
+            counts = [hours if week == days * hours and days > 1 else 0, week, round(week * YEAR / WEEK)]
         elif self.step.scale == "days":
             counts = [sum(self.step.weekdays), round(sum(self.step.weekdays) * YEAR / WEEK)]
         else:
@@ -142,6 +160,11 @@ class Times:
             return named.get(_per_year(size), (size, "year"))
         if self.step.scale == "days":
             return 1.0, {EVERY_DAY: "day", BUSINESS_DAYS: "business day"}.get(self.step.weekdays, "open day")
+        if self.step.scale == "half_months":
+            return 1.0, "half month"
+        if self.step.scale == "hours":
+            size, unit = in_units(size)
+            return size, f"open {unit}"
         if self.step.scale in ("months", "years"):
             months = size if self.step.scale == "months" else 12 * size
             return (months / 12, "year") if months % 12 == 0 else (1.0, "quarter") if months == 3 else (months, "month")
@@ -154,11 +177,18 @@ class Times:
             in_whole_days = self.kind == "date" and self.step.loose and self.step.size > 2 * DAY
             return self.start + (np.rint(elapsed / DAY) * DAY if in_whole_days else elapsed)
         start = np.array([self.start])
-        if self.step.scale == "days":
+        if self.step.slots:
+            first = round(self.step.count(Moments(start, "date"))[0] / self.step.size)
+            cycles, slot = np.divmod(first + positions, len(self.step.slots))
+            within = np.array(self.step.slots)[slot]
+            if self.step.scale == "hours":
+                return np.asarray(MONDAY + cycles * float(WEEK) + within)
+            days = day_in(cycles.astype("datetime64[M]"), within.astype(np.int64))
+        elif self.step.scale == "days":
             days = np.busday_offset(calendar(start, "D"), positions, weekmask=list(self.step.weekdays))
         else:
             months = int(self.step.size) * (1 if self.step.scale == "months" else 12)
-            days = _day_in(calendar(start, "M") + positions * months, self.day, self.on_business_day)
+            days = day_in(calendar(start, "M") + positions * months, self.day, self.on_business_day)
         return days.astype(np.float64) * DAY + self.start % DAY
 
 
@@ -181,20 +211,14 @@ def _per_year(years: float) -> int:
     return next((count for count in _STEPS_IN_A_YEAR if abs(count * years - 1) < 0.02), 0)
 
 
-def _day_of_month(wall: Floats) -> tuple[int, bool]:
+def _monthly_habit(wall: Floats) -> tuple[int, bool]:
     """The day on which monthly dates fall, and whether it is moved off weekends."""
     days = calendar(wall, "D")
     months = days.astype("datetime64[M]")
-    numbers = (days - months).astype(np.float64) + 1
+    numbers = day_of_month(wall)
     if (latest := int(numbers.max())) == numbers.min() < 28:
         return latest, False
-    for habit in ((_LAST_DAY, False), (latest, False), (_LAST_DAY, True), (1, True)):
-        if (_day_in(months, *habit) == days).all():
+    for habit in ((LAST_DAY, False), (latest, False), (LAST_DAY, True), (1, True)):
+        if (day_in(months, *habit) == days).all():
             return habit
     return int(low_median(numbers)), False
-
-
-def _day_in(months: NDArray[np.datetime64], day: int, on_business_day: bool) -> NDArray[np.datetime64]:
-    first, following = months.astype("datetime64[D]"), (months + 1).astype("datetime64[D]")
-    days: NDArray[np.datetime64] = np.minimum(first + (day - 1), following - 1)
-    return np.busday_offset(days, 0, roll="modifiedfollowing") if on_business_day else days

@@ -8,45 +8,55 @@ import numpy as np
 
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray
+from predictability.reading.assembly.covariates import candidates, read_covariate, with_a_future, with_one_outcome
 from predictability.reading.assembly.cutoffs import cutoff_column, with_forecasts
+from predictability.reading.assembly.ends import with_early_ends
 from predictability.reading.assembly.events import refuse_events
+from predictability.reading.assembly.future import Future, shared_columns
 from predictability.reading.assembly.grid import lay_out
-from predictability.reading.assembly.groups import id_columns, split_rows
-from predictability.reading.assembly.roles import Roles, time_columns, value_columns
+from predictability.reading.assembly.groups import given_ids, given_labels, id_columns, split_rows
+from predictability.reading.assembly.roles import Group, Roles, time_columns, value_columns
 from predictability.reading.assembly.sideways import runs_sideways, stack_months, turn
 from predictability.reading.assembly.times import read_times
 from predictability.reading.cells import Kind, is_total
-from predictability.reading.dataset import Caution
+from predictability.reading.dataset import MAX_COVARIATES, Caution, Dataset
 from predictability.reading.options import Options
 from predictability.reading.table import Table, counted, listing
-from predictability.series import Series
+from predictability.series import Covariate, Series
+from predictability.timeline.holidays import holiday_code
 
 _FEWEST_WITH_TOTAL = 5  # among fewer values, the last is often their sum by chance
 _LARGEST_TOTAL = 2e300  # beyond it the sum could overflow
 
 
-def assemble(tables: Sequence[Table], forecasts: Table | None, options: Options, notes: list[str]) -> list[Series]:
+def assemble(
+    tables: Sequence[Table], forecasts: Table | None, future: Table | None, options: Options, notes: list[str]
+) -> Dataset:
     """The series of `tables`, with those of a table of cutoffs as their forecasts. Adds to `notes`."""
+    holidays = None if options.holidays is None else holiday_code(options.holidays)
     if forecasts is None and cutoff_column(tables[0]):
         notes += tables[0].notes
-        return _with_notes(with_forecasts(None, tables[0], options, notes), notes)
+        series, roles = with_forecasts(None, tables[0], options, notes)
+        return _finished(Dataset(series, ids=given_ids(roles.ids), columns=_single_columns(roles)), holidays, notes)
     own = options
     if forecasts is not None:  # --forecast picks among the columns of both tables
         keys = {column.name.casefold() for column in forecasts.columns}
         own = replace(options, forecast=tuple(name for name in options.forecast if name.casefold() not in keys))
-    series = [one for table in tables for one in _series_in(table, own, notes)]
+    parts = [_series_in(table, future, own, notes) for table in tables]
+    series = [one for part in parts for one in part.series]
     if all(one.problem for one in series):
         raise PredictabilityError(series[0].problem if series else "there are no rows of data")
     if forecasts is not None:
         notes += forecasts.notes
         picked = tuple(name for name in options.forecast if name not in own.forecast)
-        series = with_forecasts(series, forecasts, replace(options, forecast=picked), notes)
-    return _with_notes(_named_apart(series), notes)
+        series, _ = with_forecasts(series, forecasts, replace(options, forecast=picked), notes)
+    ids = {name: given for part in parts for name, given in part.ids.items()}
+    return _finished(replace(parts[0], series=_named_apart(series), ids=ids), holidays, notes)
 
 
-def _series_in(table: Table, options: Options, notes: list[str]) -> list[Series]:
+def _series_in(table: Table, future: Table | None, options: Options, notes: list[str]) -> Dataset:
     if table.values and table.values[0].kind is Kind.GAP:
-        return [Series(table.values[0].name, np.empty(0))]
+        return Dataset([Series(table.values[0].name, np.empty(0))], ids={table.title: table.key} if table.title else {})
     table = stack_months(table, options)
     notes += table.notes
     is_sideways = runs_sideways(table, options)
@@ -54,25 +64,61 @@ def _series_in(table: Table, options: Options, notes: list[str]) -> list[Series]
     if not roles.time and not options.no_time:
         roles = replace(roles, time=time_columns(roles.free(table), table, bool(roles.values)))
     if rest := _without_totals(table, roles, notes):
-        return _series_in(rest, options, notes)
+        return _series_in(rest, future, options, notes)
     moments = read_times(roles.time, options.dayfirst, notes) if roles.time else None
     roles = replace(roles, ids=roles.ids or id_columns(roles.free(table), moments, bool(roles.values), options))
+    if future is not None and not roles.known:
+        roles = replace(roles, known=shared_columns(roles, table, future))
+    has_values = bool(roles.values)
     roles = replace(roles, values=roles.values or value_columns(roles, table, moments, options))
     if roles.forecasts and len(roles.values) > 1:
         raise PredictabilityError(f"--forecast could be of {listing(roles.values)}; pick it with --value")
-    if not is_sideways and table.title is None:
-        notes += roles.notes(table)
-    if moments is None and table.blank_lines:
-        skipped = f"{counted(len(table.blank_lines), 'blank line')} (row {listing(table.blank_lines, 3)})"
-        notes.append(Caution(f"Skipped {skipped}; if they are gaps, pass --keep-blank-lines."))
 
     groups = split_rows(roles, moments, notes)
     if moments and not (options.id or options.absent or options.sum_by):
         refuse_events(roles.ids, groups, moments)
-    series = lay_out(roles, groups, moments, options, notes)
-    if table.title is None:
-        return series
-    return [replace(one, name=f"{table.title}: {one.name}" if roles.ids else table.title) for one in series]
+    order = moments.values if moments else np.arange(len(table), dtype=np.float64)
+    roles = roles if has_values else with_one_outcome(roles, groups, order)
+    spare = candidates(roles, table, groups)
+    inferred = [] if roles.known else with_a_future(spare, roles.values, groups, order)
+    roles = replace(roles, known=roles.known or inferred[: MAX_COVARIATES - len(roles.past)])
+    if not is_sideways and table.title is None:
+        notes += roles.notes(table, [column for column in spare if column not in roles.known])
+    if moments is None and table.blank_lines:
+        skipped = f"{counted(len(table.blank_lines), 'blank line')} (row {listing(table.blank_lines, 3)})"
+        notes.append(Caution(f"Skipped {skipped}; if they are gaps, pass --keep-blank-lines."))
+
+    covariates, ahead = _covariates(roles, groups, future, options, notes)
+    series = lay_out(roles, groups, moments, covariates, ahead, options, notes)
+    if table.title is not None:
+        series = [replace(one, name=f"{table.title}: {one.name}" if roles.ids else table.title) for one in series]
+        return Dataset(series, ids={table.title: table.key})
+    ids = given_ids(table.ids if is_sideways else roles.ids) or given_labels(roles.values)
+    return Dataset(series, ids=ids, columns=_single_columns(roles), inferred=[column.name for column in inferred])
+
+
+def _covariates(
+    roles: Roles, groups: list[Group], future: Table | None, options: Options, notes: list[str]
+) -> tuple[dict[str, Covariate], Future | None]:
+    covariates, ahead = {}, {}
+    for column in (*roles.known, *roles.past):
+        later = future.find(column.name, "--future") if future is not None and column in roles.known else None
+        covariates[column.name], ahead[column.name] = read_covariate(column, later, groups, options, notes)
+    return covariates, None if future is None else Future(future, roles, ahead, options, notes)
+
+
+def _single_columns(roles: Roles) -> dict[str, str]:
+    return {role: given[0].name for role, given in (("series", roles.ids), ("time", roles.time)) if len(given) == 1}
+
+
+def _finished(dataset: Dataset, holidays: str | None, notes: list[str]) -> Dataset:
+    series = with_early_ends(_with_notes(list(dataset.series), notes), notes)
+    if holidays:
+        if not any(one.times and one.times.kind == "date" for one in series):
+            raise PredictabilityError("--holidays needs a column of dates; name it with --time")
+        notes.append(f"Holidays: {holidays}.")
+        series = [replace(one, holidays=holidays) if one.times and one.times.kind == "date" else one for one in series]
+    return replace(dataset, series=series)
 
 
 def _without_totals(table: Table, roles: Roles, notes: list[str]) -> Table | None:

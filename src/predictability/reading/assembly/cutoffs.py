@@ -8,6 +8,7 @@ import numpy as np
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 from predictability.reading.assembly.codes import read_values
+from predictability.reading.assembly.future import with_values
 from predictability.reading.assembly.groups import split_rows
 from predictability.reading.assembly.roles import Roles, is_bookkeeping
 from predictability.reading.assembly.times import read_times
@@ -33,12 +34,16 @@ def cutoff_column(table: Table) -> Column | None:
     return cutoff if has_times else None  # otherwise a cutoff may be a measurement
 
 
-def with_forecasts(history: list[Series] | None, table: Table, options: Options, notes: list[str]) -> list[Series]:
+def with_forecasts(
+    history: list[Series] | None, table: Table, options: Options, notes: list[str]
+) -> tuple[list[Series], Roles]:
     """`history` with the table's forecasts. Without a history, it is rebuilt from the table's actual values."""
+    if history is None and (options.known or options.past or options.future is not None):
+        raise PredictabilityError("covariates are read from the history; give it, and this table as --forecasts")
     cutoffs = _Cutoffs(table, options, notes, is_alone=history is None)
     roles, groups = cutoffs.roles, cutoffs.groups
     if history is None:
-        return [cutoffs.attach(cutoffs.empty(name or roles.values[0].name, r), r) for name, r in groups.items()]
+        return [cutoffs.attach(cutoffs.empty(name or roles.values[0].name, r), r) for name, r in groups.items()], roles
     if len(history) == len(groups) == 1 and (roles.values or not roles.ids):  # its values must agree
         groups = {history[0].name: next(iter(groups.values()))}
     known = [one.name for one in history]
@@ -47,7 +52,7 @@ def with_forecasts(history: list[Series] | None, table: Table, options: Options,
             f"--forecasts: the data have no series {listing([*map(quote, unknown)], 3)}; "
             f"they have {listing([*map(quote, known)], 3)}"
         )
-    return [cutoffs.attach(one, groups.get(one.name, np.empty(0, dtype=np.int64))) for one in history]
+    return [cutoffs.attach(one, groups.get(one.name, np.empty(0, dtype=np.int64))) for one in history], roles
 
 
 class _Cutoffs:
@@ -74,8 +79,9 @@ class _Cutoffs:
         first = np.unique(both.values, return_index=True)[1]
         row_of = np.tile(rows, 2)[first]
         times = place(both[first], lambda at: f"row {self._cutoff.rows[row_of[at]]}", sparse=True).times
-        if times and times.unit == "open day" and not np.isin(cutoffs.values, targets.values).any():
-            times = replace(times, step=Step("days"))  # the other weekdays lie between the windows
+        if times and times.unit.startswith("open") and not np.isin(cutoffs.values, targets.values).any():
+            # The other days or hours lie between the windows.
+            times = replace(times, step=Step("wall", times.step.size) if times.step.slots else Step("days"))
         return Series(name, np.empty(0), times and times.shifted(1), times.periods if times else ())
 
     def attach(self, series: Series, rows: Positions) -> Series:
@@ -89,7 +95,7 @@ class _Cutoffs:
         for name, column in self._forecasts.items():
             kept = order[(~np.isnan(column[rows]) & (target < len(values)))[order]]
             forecasts[name] = Forecasts(origin[kept], (target - origin + 1)[kept], column[rows][kept])
-        return replace(series, values=values, forecasts=forecasts)
+        return with_values(replace(series, forecasts=forecasts), values)
 
     def _locate(self, series: Series, rows: Positions) -> tuple[IntArray, IntArray]:
         """The place on the grid of each forecast value, and how many values precede its cutoff or are at it."""

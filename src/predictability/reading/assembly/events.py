@@ -10,8 +10,8 @@ from predictability.reading.assembly.roles import Columns, Group
 from predictability.reading.dataset import Caution
 from predictability.reading.names import SALES_NAMES
 from predictability.reading.table import Positions, counted, listing
-from predictability.series import Series
-from predictability.timeline.moments import DAY, HOUR, WEEK, Moments, calendar
+from predictability.series import Covariate, Series
+from predictability.timeline.moments import DAY, HOUR, MONDAY, WEEK, Moments, calendar
 from predictability.timeline.placement import Coverage
 from predictability.timeline.steps import LOOSE, Step
 
@@ -20,7 +20,6 @@ _MANY_SERIES = 20
 _REGULAR = 0.2  # of a series' rows follow the one before at its shortest distance; of events, fewer do
 _PERIODS = {"hour": Step("time", HOUR), "day": Step("time", DAY), "week": Step("time", WEEK)}
 _PERIODS |= {"month": Step("months", 1), "quarter": Step("months", 3), "year": Step("months", 12)}
-_MONDAY = 4 * DAY  # the first of 1970
 _ABSENT_SHARE = 0.07  # of the steps: more than public holidays
 _NEAR_ZERO = 1 / 3  # of the largest value: zero is plausible if the least is below this
 _ABSENT_RUNS = 5  # fewer are outages
@@ -45,6 +44,13 @@ def added_up(rows: Positions, cells: list[FloatArray], periods: Moments) -> tupl
     return by_period[0].first().to_numpy(), [x.to_numpy() for _, x in by_period.sum(min_count=1).items()][1:]
 
 
+def typical(covariate: Covariate, rows: Positions, periods: Moments) -> FloatArray:
+    """For each period, the mean of its rows, or their most common category."""
+    by_period = pd.Series(covariate.values[rows]).groupby(periods.values[rows])
+    summary = by_period.agg(lambda codes: codes.mode().max()) if covariate.categories else by_period.mean()
+    return np.asarray(summary, dtype=np.float64)
+
+
 def in_periods(moments: Moments | None, period: str, notes: list[str]) -> tuple[Moments, Step]:
     """The start of each row's period. NaN in a first or last period that the table covers only in part."""
     if moments is None or moments.kind != "date" or np.isnan(moments.values).all():
@@ -57,14 +63,22 @@ def in_periods(moments: Moments | None, period: str, notes: list[str]) -> tuple[
             day, rows = calendar(np.array([edge]), "D")[0], counted(np.count_nonzero(starts == edge), "row")
             notes.append(Caution(f"The {period} from {day} is not whole, and is left out ({rows})."))
             starts[starts == edge] = np.nan
+    periods = periods_of(moments, period)
+    periods.values[np.isnan(starts)] = np.nan
+    return periods, step
+
+
+def periods_of(moments: Moments, period: str) -> Moments:
+    """The start of each row's period."""
+    starts = _start_of(moments.wall, _PERIODS[period])
     if period == "hour" and moments.offset is not None:  # the hour that autumn repeats stays apart
-        return Moments(starts - moments.offset, "date", moments.offset, moments.zone), step
-    return Moments(starts, "date"), step
+        return Moments(starts - moments.offset, "date", moments.offset, moments.zone)
+    return Moments(starts, "date")
 
 
 def _start_of(wall: FloatArray, step: Step) -> FloatArray:
     if step.scale == "time":
-        return wall - (wall - _MONDAY) % step.size
+        return wall - (wall - MONDAY) % step.size
     months = calendar(np.nan_to_num(wall), f"{step.size}M")
     return np.where(np.isnan(wall), np.nan, months.astype("datetime64[us]").astype(np.float64))
 

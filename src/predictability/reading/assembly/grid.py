@@ -1,45 +1,71 @@
 """Lay each series out on its regular grid. Series share the step of the longest, unless they clearly have their own."""
 
+from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import BoolArray, FloatArray
 from predictability.reading.assembly.codes import read_values
-from predictability.reading.assembly.events import SUM_ADVICE, added_up, in_periods, refuse_absent_zeros
+from predictability.reading.assembly.events import SUM_ADVICE, added_up, in_periods, refuse_absent_zeros, typical
+from predictability.reading.assembly.future import Future, on_grid, with_values
 from predictability.reading.assembly.roles import Group, Roles
+from predictability.reading.cells import flags
 from predictability.reading.dataset import check_size
 from predictability.reading.options import Options
-from predictability.reading.table import Positions, listing, quote
-from predictability.series import Forecasts, Series, Times
+from predictability.reading.table import Column, Positions, listing, quote
+from predictability.series import Covariate, Forecasts, Series, Times
 from predictability.timeline.moments import DAY, Moments
 from predictability.timeline.placement import Coverage, Placement, RepeatedTime, StrayTime, UnevenTimes, place
 from predictability.timeline.steps import Step, infer_step
+
+Covariates = Mapping[str, Covariate]
 
 _REMEMBERED = 2000  # placements, as series often have the same times
 _SPARSE = 0.75  # a column with fewer of its steps filled may have a longer step than its table
 
 
 def lay_out(
-    roles: Roles, groups: list[Group], when: Moments | None, options: Options, notes: list[str]
+    roles: Roles,
+    groups: list[Group],
+    when: Moments | None,
+    covariates: Covariates,
+    future: Future | None,
+    options: Options,
+    notes: list[str],
 ) -> list[Series]:
+    """`covariates` have a value for each row of the table."""
     numbers = read_values(roles, groups, options.keep_codes, notes)
     absent, step = options.absent, None
     if options.sum_by:
         absent = absent or "zero"
         when, step = in_periods(when, options.sum_by, notes)
     grid = _Grid(when, roles, max((rows for _, rows in groups), key=len), absent, step) if when else None
+    percents = [_percents(column) for column in roles.values]
     series = []
     for group, rows in groups:
-        for column, values in zip(roles.values, numbers, strict=False):
+        for column, values, percent in zip(roles.values, numbers, percents, strict=False):
             name = roles.name(group, column)
             cells = [x[rows] for x in (values, *numbers[len(roles.values) :])]
-            series.append(grid.series(name, rows, cells) if grid else _trimmed(name, cells, roles, None))
+            if grid:
+                one = grid.series(name, rows, cells, covariates)
+            else:
+                drivers = {key: replace(x, values=x.values[rows]) for key, x in covariates.items()}
+                one = _trimmed(name, cells, drivers, roles, None)
+            if percent is not None and percent[rows].any():
+                one = replace(one, percent=True)
+            series.append(future.attach(one, rows) if future else one)
     if grid and not absent:
         refuse_absent_zeros(roles.values, numbers, grid.coverage, series)
     return series
+
+
+def _percents(column: Column) -> BoolArray | None:
+    return column.each(lambda text: flags(pc.match_substring(text, "%"))) if column.is_text else None
 
 
 class _Grid:
@@ -50,7 +76,8 @@ class _Grid:
         self.coverage = Coverage()  # of all series so far
         if absent:  # no one series need show the step, or the end
             longest = pd.Series(moments.values).dropna().drop_duplicates().sort_values().index.to_numpy()
-            self._last = moments[longest[-1:]]
+            has_value = ~np.all([column.gaps for column in roles.values], axis=0)  # later rows are the future
+            self._last = moments[np.array([pd.Series(moments.values).where(has_value).fillna(-np.inf).argmax()])]
             if not step and len(longest) > 1 and moments.kind == "date" and not (moments[longest].wall % DAY).any():
                 found = infer_step(moments[longest])
                 self._step = found if found and not found.loose else Step("days")
@@ -63,24 +90,36 @@ class _Grid:
             if absent == "zero" and isinstance(error, StrayTime):  # it would add years of zeros to every series
                 raise
 
-    def series(self, name: str, rows: Positions, cells: list[FloatArray]) -> Series:
+    def series(self, name: str, rows: Positions, cells: list[FloatArray], covariates: Covariates) -> Series:
         """`cells` are the values of the rows, and then each forecast of them."""
+        drivers = {
+            key: typical(x, rows, self._moments) if self._sums else x.values[rows] for key, x in covariates.items()
+        }
         if self._sums:
             rows, cells = added_up(rows, cells, self._moments)
         try:
             placement = self._place(rows, sparse=self._absent is not None)
         except UnevenTimes as error:
-            return _trimmed(name, [x[:0] for x in cells], self._roles, None, self._with_advice(error, rows))
+            return _trimmed(name, [x[:0] for x in cells], {}, self._roles, None, self._with_advice(error, rows))
         filled, fills_zeros = ~np.isnan(cells[0]), self._absent == "zero"
         if not fills_zeros and (own := self._own_step(rows, filled, placement)):
             placement, cells = own, [x[filled] for x in cells]
+            assert own.times is not None
+            positions = own.times.locate(self._moments[rows])  # rows without a value still give covariates
+            positions[filled] = own.positions
+            grids = {key: on_grid(x, positions) for key, x in drivers.items()}
+        else:
+            grids = {key: placement.spread(x) for key, x in drivers.items()}
         self.coverage += placement.coverage
         check_size(0, self.coverage.steps)
         values = placement.spread(cells[0], 0 if fills_zeros else np.nan)
-        if fills_zeros and placement.times and not np.isnan(values[-1]):  # nothing was sold since
-            steps = np.nan_to_num(placement.times.locate(self._last)[0]) + 1
-            values = np.append(values, np.zeros(max(0, int(steps) - len(values))))
-        return _trimmed(name, [values, *map(placement.spread, cells[1:])], self._roles, placement.times)
+        if fills_zeros and placement.times and not np.isnan(last := placement.times.locate(self._last)[0]):
+            steps = max(0, int(last) + 1)
+            if not np.isnan(values[-1]):  # nothing was sold since
+                values = np.append(values, np.zeros(max(0, steps - len(values))))
+            values[steps:] = np.nan
+        placed = {key: replace(covariates[key], values=x) for key, x in grids.items()}
+        return _trimmed(name, [values, *map(placement.spread, cells[1:])], placed, self._roles, placement.times)
 
     def _place(self, rows: Positions, sparse: bool) -> Placement:
         moments = self._moments[rows]
@@ -130,11 +169,18 @@ class _Grid:
         return f"{self._shown(row)} ({self._roles.time[0].row_word} {self._roles.time[0].rows[row]})"
 
 
-def _trimmed(name: str, grids: list[FloatArray], roles: Roles, times: Times | None, problem: str = "") -> Series:
+def _trimmed(
+    name: str, grids: list[FloatArray], covariates: Covariates, roles: Roles, times: Times | None, problem: str = ""
+) -> Series:
     """A series runs from its first value to its last: empty cells around it only fill up the table."""
     filled = ~np.isnan(grids[0])
     start, stop = (int(filled.argmax()), len(filled) - int(filled[::-1].argmax())) if filled.any() else (0, 0)
     values, *others = (grid[start:stop] for grid in grids)
     forecasts = {column.name: Forecasts.one_step(x) for column, x in zip(roles.forecasts, others, strict=True)}
     times = times.shifted(start) if times else None
-    return Series(name, values, times, times.periods if times else (), forecasts, problem)
+    series = Series(name, values, times, times.periods if times else (), forecasts, problem)
+    if problem or not covariates:
+        return series
+    cut = {key: replace(x, values=x.values[start:]) for key, x in covariates.items()}
+    known, past = ({c.name: cut[c.name] for c in role} for role in (roles.known, roles.past))
+    return with_values(replace(series, known=known, past=past), values)

@@ -134,6 +134,22 @@ def split_rows(roles: Roles, moments: Moments | None, notes: list[str]) -> list[
     return sorted(groups, key=lambda group: _natural(group[0]))
 
 
+def given_ids(ids: Columns) -> dict[str, object]:
+    """The cell behind each name, if one column of a DataFrame names the series."""
+    if len(ids) != 1 or ids[0].given is None:
+        return {}
+    codes, names = ids[0].labels
+    first = pd.Series(codes).drop_duplicates()
+    cells = ids[0].given.take([ids[0].rows[row] - 1 for row in first.index])
+    return {names[code]: cell for code, cell in zip(first, cells, strict=True)}
+
+
+def given_labels(values: Columns) -> dict[str, object]:
+    """The label of each column of a wide DataFrame, where it is no text."""
+    labels = {column.name: getattr(column.given, "name", None) for column in values if column.named}
+    return {name: given for name, given in labels.items() if not isinstance(given, str | tuple | None)}
+
+
 def _join_slips(groups: list[Group], times: FloatArray, notes: list[str]) -> list[Group]:
     """Names that differ only in case, width or a final full stop are one series, unless they share a time."""
     spellings = defaultdict(list)

@@ -1,4 +1,4 @@
-"""Which columns hold the time, the values and the user's forecasts."""
+"""Which columns hold the time, the values, the covariates and the user's forecasts."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -29,19 +29,22 @@ class Roles:
     time: Columns = ()
     ids: Columns = ()
     forecasts: Columns = ()
+    known: Columns = ()
+    past: Columns = ()
 
     @classmethod
     def given(cls, table: Table, options: Options) -> "Roles":
         named = {"--value": options.values, "--time": options.time, "--id": options.id, "--forecast": options.forecast}
-        values, time, ids, forecasts = ([table.find(name, flag) for name in given] for flag, given in named.items())
-        every = [column for role in (values, time, ids, forecasts) for column in role]
+        named |= {"--known": options.known, "--past": options.past}
+        values, time, ids, *others = ([table.find(name, flag) for name in given] for flag, given in named.items())
+        every = [column for role in (values, time, ids, *others) for column in role]
         if len(set(every)) < len(every):
             twice = next(column for column in every if every.count(column) > 1)
             raise PredictabilityError(f"column {twice} is named twice; give each column one role")
-        return cls(values or table.values, time, ids or table.ids, forecasts)
+        return cls(values or table.values, time, ids or table.ids, *others)
 
     def free(self, table: Table) -> list[Column]:
-        taken = {*self.values, *self.time, *self.ids, *self.forecasts}
+        taken = {*self.values, *self.time, *self.ids, *self.forecasts, *self.known, *self.past}
         return [column for column in table.columns if column not in taken]
 
     def name(self, group: str, column: Column) -> str:
@@ -50,11 +53,15 @@ class Roles:
             return f"{group} / {column.name}"
         return group or column.name
 
-    def notes(self, table: Table) -> list[str]:
+    def notes(self, table: Table, covariates: Columns = ()) -> list[str]:
+        """`covariates` are the columns without a role that could be such."""
         left = self.free(table)
         roles = {"Values": self.values, "Series": self.ids, "Time": self.time, "Forecast": self.forecasts}
-        roles["Left out"] = left
+        roles |= {"Known ahead": self.known, "Known up to the present": self.past}
         notes = [" ".join(f"{role}: {'' if c[0].named else 'column '}{listing(c)}." for role, c in roles.items() if c)]
+        if left:
+            advice = f" To use {listing(covariates)} as covariates, pass --known or --past." if covariates else ""
+            notes.append(Caution(f"Left out: {'' if left[0].named else 'column '}{listing(left)}.{advice}"))
         if not self.time:
             notes.append("Each row is one step, in the order given.")
         for column in left[:20]:

@@ -27,7 +27,7 @@ _FEWEST_MONTHS = 6  # columns named after months
 def stack_months(table: Table, options: Options) -> Table:
     """A table with a row for each year and a column for each month, as a long table. Any other is left alone."""
     months = {column: MONTHS[column.key] for column in _month_columns(table)} or _numbered_months(table)
-    if not months or options.series_in or options.values or options.time:
+    if not months or options.series_in or options.values or options.time or options.known or options.past:
         return table
     years = [column for column in table.columns if column not in months and _holds_years(column)]
     if not years:
@@ -94,6 +94,8 @@ def turn(table: Table, options: Options, notes: list[str]) -> tuple[Table, Roles
     """The table with a column for each of its rows, and its header as their time."""
     if options.values or options.time or options.forecast:
         raise PredictabilityError("with one series a row, only --id applies; drop --value, --time and --forecast")
+    if options.known or options.past or options.future is not None:
+        raise PredictabilityError("covariates need a row for each time, and this table has one for each series")
     ids = [table.find(name, "--id") for name in options.id]
     free = [column for column in table.columns if column not in ids and column not in table.index]
     dated, numbered = [column for column in free if _is_dated(column)], _numbered(free)
@@ -106,7 +108,7 @@ def turn(table: Table, options: Options, notes: list[str]) -> tuple[Table, Roles
         f"One series a row, from column {steps[0]} to {steps[-1]}." + (f" Names: {listing(ids)}." if ids else "")
     )
     if left := [column for column in others if column not in ids]:
-        notes.append(f"Left out: {listing(left)}.")
+        notes.append(Caution(f"Left out: {listing(left)}."))
 
     places = np.array([place for place, column in enumerate(table.columns, start=1) if column in used])
     names = [" / ".join(filter(None, (column.cell(row) for column in ids))) for row in range(len(table))]
@@ -120,7 +122,7 @@ def turn(table: Table, options: Options, notes: list[str]) -> tuple[Table, Roles
         name, extra = ("year", _REMARK) if steps is dated else ("step", r"^\D+")
         header = pa.array([re.sub(extra, "", column.name) for column in steps])
         time = [Column(name, header, places, Spelling(), row_word="column")]
-    return Table([*time, *values]), Roles(values, time)
+    return Table([*time, *values], ids=ids), Roles(values, time)
 
 
 def _is_dated(column: Column) -> bool:

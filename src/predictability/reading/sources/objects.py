@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from predictability.errors import PredictabilityError
 from predictability.reading.cells import PADDING
 from predictability.reading.dataset import check_size
+from predictability.reading.frames import from_polars, is_polars
 from predictability.reading.names import DATE_NAMES, SERIES_NAMES
 from predictability.reading.options import Options
 from predictability.reading.table import Spelling, Table, label, make_columns, quote
@@ -34,6 +35,8 @@ def _as_pandas(data: Any) -> Any:
         return data
     if hasattr(data, "data_vars"):  # an xarray Dataset, of any dimensions
         return data.to_dataframe()[list(data.data_vars)]
+    if is_polars(data):
+        return from_polars(data)
     return data.to_pandas() if hasattr(data, "to_pandas") else data
 
 
@@ -55,7 +58,8 @@ def _mapping_tables(data: Mapping[Any, Any], options: Options) -> list[Table]:
     lengths = [len(values) if isinstance(values, Sized) else 0 for values in data.values()]
     check_size(len(data), sum(lengths))
     has_roles = len(data) > 1 and any(str(key).casefold() in _ROLE_NAMES for key in data)
-    if options.values or options.time or options.id or options.forecast or (has_roles and len(set(lengths)) == 1):
+    named = (options.values, options.time, options.id, options.forecast, options.known, options.past)
+    if any(named) or (has_roles and len(set(lengths)) == 1):
         try:
             frame = pd.DataFrame(data)
         except ValueError as error:
@@ -63,7 +67,8 @@ def _mapping_tables(data: Mapping[Any, Any], options: Options) -> list[Table]:
         return [frame_table(frame, options)]
     if len(set(map(str, data))) < len(data):
         raise PredictabilityError("two keys of data read the same as text; rename one")
-    return [replace(_series_table(_as_pandas(x), str(key), options), title=str(key)) for key, x in data.items()]
+    tables = {key: _series_table(_as_pandas(x), str(key), options) for key, x in data.items()}
+    return [replace(table, title=str(key), key=key) for key, table in tables.items()]
 
 
 def _array(data: Any) -> Any:
@@ -109,6 +114,7 @@ def _table(index: pd.Index, names: list[str], parts: list[Any], options: Options
     names = [label(level.name) or unnamed for level in levels] + names
     arrays = [_arrow(part, name) for part, name in zip([*levels, *parts], names, strict=True)]
     columns = make_columns(names, arrays, range(1, len(index) + 1), Spelling(options.missing, options.decimal))
+    columns = [replace(column, given=part) for column, part in zip(columns, [*levels, *parts], strict=True)]
     return Table(columns, index=columns[: len(levels)])
 
 
