@@ -37,7 +37,7 @@ def test_csv_has_the_librarys_digits_and_a_failure_is_said(run):
     actual = pd.read_csv(
         io.StringIO(result.out), converters=dict.fromkeys(("forecast", "mean", "low", "high"), exactly)
     )
-    actual = actual.fillna({"model": "", "reason": "", "notes": ""})
+    actual = actual.astype({"notes": object}).fillna({"model": "", "reason": "", "notes": ""})
     pd.testing.assert_frame_equal(actual, pr.predict("data.csv", 3, level=0.8), check_exact=True, check_dtype=False)
     assert actual["time"][:3].tolist() == [80, 81, 82]
     assert "No forecast for two: too short" in result.err

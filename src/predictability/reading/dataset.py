@@ -42,7 +42,7 @@ class Dataset:
 def _level_of_caller() -> int:
     """So that a warning points at the user's line."""
     frame, level = inspect.currentframe(), 0
-    while frame and frame.f_globals.get("__name__", "").startswith("predictability."):
+    while frame and str(frame.f_globals.get("__name__")).startswith("predictability."):  # None in a Snakefile
         frame, level = frame.f_back, level + 1
     return level
 

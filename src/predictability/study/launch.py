@@ -10,7 +10,7 @@ from snakemake.exceptions import WorkflowError
 
 from predictability.errors import PredictabilityError
 from predictability.runtime.locks import acquire
-from predictability.runtime.writing import write_atomically
+from predictability.runtime.writing import visible, write_atomically
 from predictability.study.loading import load_plan
 from predictability.study.manifest import edition
 from predictability.study.plan import Plan
@@ -34,7 +34,8 @@ def plan_for(workflow: Any) -> Plan:
     except PredictabilityError as error:
         print(error, file=sys.stderr)
         sys.exit(2)
-    print(plan.describe(), file=sys.stderr)
+    for line in (*(caution for signal in plan.signals for caution in signal.cautions), plan.describe()):
+        print(visible(line), file=sys.stderr)
     plan = replace(plan, editions={name: edition(f"results/{name}") for name in _RESULT_FOLDERS})
     if not workflow.output_settings.dryrun:
         _hold_folder()

@@ -1,7 +1,8 @@
 """Resolve each signal of a config: inherit its settings, and check them against its system and models."""
 
 import inspect
-from collections.abc import Callable, Iterator, Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,7 +12,7 @@ import numpy as np
 
 from predictability.assessment.series import JUDGES
 from predictability.backtesting import backtest, check_options
-from predictability.errors import FitFailed, PredictabilityError, SeriesTooShort
+from predictability.errors import FitFailed, PredictabilityError, PredictabilityWarning, SeriesTooShort
 from predictability.forecast import MODELS, PAPER_MODELS, load_model
 from predictability.reading import load
 from predictability.reading.options import TABLES
@@ -39,6 +40,7 @@ class ResolvedSignal:
     words: Words
     train_fractions: list[float]
     models: dict[str, Forecasting]
+    cautions: Sequence[str] = ()  # of the reader
 
     @property
     def analysis_axes(self) -> Grid:
@@ -164,9 +166,10 @@ def _from_file(config: Config, folder: Path, name: str, entry: DataFile) -> Reso
     options = entry.model_dump(exclude={"path", *Analysis.model_fields}, exclude_defaults=True)
     options |= {key: _beside(folder, options[key]) for key in TABLES if key in options}
     source = FromFile(name, _beside(folder, entry.path), options)
-    with _place(f"data.{name}"):
-        lengths = [len(series.values) for series in load(source.path, **options).series]
-    return ResolvedSignal(source, len(lengths), max(lengths), [1], *_analysis(f"data.{name}", config, folder, entry))
+    with _place(f"data.{name}"), warnings.catch_warnings(action="ignore", category=PredictabilityWarning):
+        dataset = load(source.path, **options)
+    lengths, cautions = [len(one.values) for one in dataset.series], [f"data.{name}: {c}" for c in dataset.cautions]
+    return ResolvedSignal(source, len(lengths), max(lengths), [1], *_analysis(f"data.{name}", config, folder, entry), cautions)
 
 
 def _traces(config: Config, folder: Path, entry: ProcessorTraces) -> list[ResolvedSignal]:

@@ -1,18 +1,19 @@
 """Find a time zone for times that do not name theirs."""
 
 from dataclasses import replace
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 import numpy as np
 
-from predictability.timeline.moments import DAY, HOUR, SECOND, Moments, weekday
+from predictability.timeline.moments import DAY, HOUR, Moments, weekday
 from predictability.timeline.steps import low_median
 
 # One zone for each widely used pair of change dates and hours, and then for other offsets with those changes.
 _RULES = ("America/New_York", "Europe/Berlin", "Europe/London", "Europe/Athens", "Australia/Sydney", "Pacific/Auckland")
 _ZONES = (*_RULES, "America/Chicago", "America/Denver", "America/Los_Angeles", "America/Halifax", "Australia/Adelaide")
 _SUNDAY = 6
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # on Windows, `fromtimestamp` fails before it
 
 
 def zone_of(moments: Moments) -> tzinfo | None:
@@ -20,9 +21,12 @@ def zone_of(moments: Moments) -> tzinfo | None:
     if moments.zone is not None or moments.offset is None:
         return moments.zone
     changes = np.flatnonzero(np.diff(moments.offset))[-4:]
-    probes = [(moments.values[at] / SECOND, moments.offset[at] / SECOND) for at in (*changes, *(changes + 1))]
+    probes = [
+        (_EPOCH + timedelta(microseconds=moments.values[at]), timedelta(microseconds=moments.offset[at]))
+        for at in (*changes, *(changes + 1))
+    ]
     for zone in map(ZoneInfo, _ZONES if probes else ()):
-        if all(datetime.fromtimestamp(utc, zone).utcoffset() == timedelta(seconds=offset) for utc, offset in probes):
+        if all(utc.astimezone(zone).utcoffset() == offset for utc, offset in probes):
             return zone
     return timezone(timedelta(microseconds=moments.offset[-1]))
 
