@@ -1,8 +1,11 @@
 """Running whole studies from tests."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
+
+import numpy as np
 
 from predictability.report.study import study_pages
 from predictability.study.aggregate import measured_tables, provenance, with_findings
@@ -20,6 +23,18 @@ from predictability.study.tables import read_tables, write_tables
 
 ROOT = Path(__file__).parents[1]
 QUICK = ROOT / "examples/quick.yaml"
+
+
+def hardware_example(folder, length=700):
+    """A copy of examples/hardware.yaml, beside a folder of invented counters in the two layouts that it reads."""
+    rng, data = np.random.default_rng(0), folder / "Data/set"
+    data.mkdir(parents=True)
+    one = "cpu-cycles:u,instructions:u"
+    two = "CPU2,CPU2,CPU3,CPU3\n" + ",".join(["INST_RETIRED.ANY,CPU_CLK_UNHALTED.THREAD"] * 2)
+    for name, header, columns in (("520_0", one, 2), ("625.x264_s0", two, 4), ("625.x264_s1", two, 4)):
+        counts = rng.integers(1_000, 2_000, (length, columns))
+        np.savetxt(data / f"{name}.csv", counts, "%d", ",", header=header, comments="")
+    return Path(shutil.copy(ROOT / "examples/hardware.yaml", folder))
 
 
 def command(folder, config, *arguments):

@@ -1,11 +1,10 @@
 import json
 
 import pytest
-from studies import ROOT
+from studies import ROOT, hardware_example
 
 from predictability.errors import PredictabilityError
 from predictability.forecast import PAPER_MODELS
-from predictability.processor.programs import PROGRAMS
 from predictability.study.config import Config
 from predictability.study.loading import load_plan
 from predictability.study.stages.generate import generate_batch
@@ -30,17 +29,17 @@ def test_the_default_config_spells_out_the_defaults():
 
 def test_the_default_study_is_large_enough():
     plan = load_plan(ROOT / "config.yaml")
-    signals = [signal for signal in plan.signals if signal.source.experiment != "real"]
-    assert sum(signal.count for signal in signals) >= 600
+    signals = [signal for signal in plan.signals if signal.source.experiment not in ("real", "processor")]
+    assert sum(signal.count for signal in signals) >= 500
     assert all(signal.length >= 12_000 and signal.words.lengths == [5] for signal in signals)
-    assert sum(signal.count == 15 and not signal.swept for signal in signals) == 12 + len(PROGRAMS)
+    assert sum(signal.count == 15 and not signal.swept for signal in signals) == 12
     assert {getattr(signal.source, "system", None) for signal in signals} >= DYNAMICS.keys()
     assert list(plan.config.models)[:4] == list(PAPER_MODELS)
 
 
 @pytest.mark.parametrize("path", sorted((ROOT / "examples").glob("*.yaml")), ids=lambda path: path.stem)
-def test_examples_are_valid_and_survive_the_provenance_file(path):
-    plan = load_plan(path)
+def test_examples_are_valid_and_survive_the_provenance_file(path, tmp_path):
+    plan = load_plan(hardware_example(tmp_path) if path.stem == "hardware" else path)
     assert Config.model_validate(json.loads(json.dumps(plan.resolved_config))).model_dump() == plan.config.model_dump()
 
 

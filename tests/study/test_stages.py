@@ -44,10 +44,22 @@ def test_every_forecast_in_a_data_file_is_scored_and_none_of_it_is_fitted(config
     assert (series.too_short.any(), series.in_fit.any()) == (False, False)
 
 
+def test_the_entropy_rate_and_the_steps_entropy_come_from_the_training_part(config, tmp_path):
+    x = np.concatenate([pr.generate("ar", 1_000), 50 * pr.generate("white_noise", 1_000)])
+    pd.DataFrame({"x": x}).to_csv(tmp_path / "x.csv", index=False)
+    [row] = in_process(config("word_length: 3\ntrain_fraction: 0.5\nmodels: [naive]\ndata: x.csv"))[
+        "series"
+    ].itertuples()
+    steps = np.diff(x[:1_000])
+    assert row.entropy_rate == pytest.approx(pr.entropy_rate(x[:1_000]))
+    assert row.pe_steps == pytest.approx(pr.permutation_entropy(steps, 3))
+    assert row.mase_entropy == pytest.approx(math.exp(row.entropy_rate - 0.5) / math.pi / np.abs(steps).mean())
+
+
 def test_a_file_of_nothing_but_codes_is_a_failed_row(config, tmp_path):
     (tmp_path / "x.csv").write_text("x\n-999\n-999\n-999\n")
-    with pytest.warns(pr.PredictabilityWarning, match="-999 is taken as a gap"):
-        [row] = in_process(config("data: x.csv"))["series"].to_dict("records")
+    assert "-999 is taken as a gap" in load_plan(config("data: x.csv")).signals[0].cautions[0]
+    [row] = in_process(config("data: x.csv"))["series"].to_dict("records")
     assert (row["series"], row["n"], row["status"]) == ("x/x", 0, "failed")
 
 

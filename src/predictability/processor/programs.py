@@ -1,102 +1,77 @@
-"""Programs whose speed is recorded. Each is an endless iterator that does one block of its work a step.
+"""The programs that `predictability record` runs unless it is given a command. Each run has another input.
 
-A block takes 10 to 70 microseconds, about as long as a hundred thousand instructions. Every run of a program has
-the same input. A change to a program or a block size makes recordings incomparable.
+A change to a program or its input makes recordings incomparable.
 """
 
-import argparse
-import io
-import itertools
-import tokenize
-import zlib
-from collections.abc import Callable, Iterator
+import subprocess
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
+from predictability.errors import PredictabilityError
+from predictability.processor import inputs
 
-from predictability.numerics.arrays import IntArray
-
-Blocks = Iterator[object]
-
-_SIDE = 512  # of a matrix of 2 MB, whose columns collide in the cache
-_CELLS = 8_192  # a block, for the programs that walk through memory
-_INPUTS = 1_009  # different inputs of a program, after which they repeat
+# So that no run depends on a locale, a random hash or the number of cores.
+ENVIRONMENT = {"LC_ALL": "C", "PERL_HASH_SEED": "0", "OMP_NUM_THREADS": "1"}
 
 
-def _source_text() -> bytes:
-    """About 100 kB that every Python has."""
-    return Path(argparse.__file__).read_bytes()
+@dataclass(frozen=True)
+class Run:
+    number: int  # from 1
+    length: int  # the samples that its input must last for
+    folder: Path  # for its files
 
 
-def _fill(cells: IntArray) -> Blocks:
-    matrix, twice = np.zeros(_SIDE * _SIDE), np.tile(cells, 2)
-    for start in itertools.count(0, _CELLS):
-        matrix[twice[start % len(cells) :][:_CELLS]] = 1.0
-        yield None
+@dataclass(frozen=True)
+class Program:
+    needs: str  # the executable
+    command: Callable[[Run], list[str]]  # makes the input, and returns what to run
 
 
-def col_major() -> Blocks:
-    """Fill a triangle of a matrix again and again, column by column."""
-    columns, rows = np.tril_indices(_SIDE)
-    return _fill(rows * _SIDE + columns)
+def _compiled(run: Run, source: str, *options: str) -> list[str]:
+    program = str(run.folder / "program")
+    command = ["gcc", "-O1", str(Path(__file__).with_name(source)), "-o", program, *options]
+    built = subprocess.run(command, capture_output=True, text=True, check=False)
+    if built.returncode:
+        raise PredictabilityError(f"gcc could not build {source}: {built.stderr.strip()}")
+    return [program]
 
 
-def row_major() -> Blocks:
-    """Fill the same triangle row by row, as it lies in memory."""
-    rows, columns = np.triu_indices(_SIDE)
-    return _fill(rows * _SIDE + columns)
+def _loop(cell: str) -> Program:
+    def command(run: Run) -> list[str]:
+        return _compiled(run, "loops.c", f"-DSIDE={2_048 + 256 * (run.number - 1)}", f"-DCELL={cell}")
+
+    return Program("gcc", command)
 
 
-def strides() -> Blocks:
-    """Sum 8,192 numbers that lie 1, 2, 4 and so on to 64 places apart."""
-    numbers = np.ones(64 * _CELLS)
-    return (numbers[: _CELLS * 2**power : 2**power].sum() for power in itertools.cycle(range(7)))
+def _svd(run: Run) -> list[str]:
+    return _compiled(run, "svd.c", f"-DSIDE={200 + 50 * run.number}", "-l:liblapack.so.3")
 
 
-def fft() -> Blocks:
-    """Transform the same 4,096 numbers."""
-    return map(np.fft.rfft, itertools.repeat(np.random.default_rng(0).normal(size=4_096)))
+def _reading(make: Callable[[int, int], bytes], per_sample: float, *words: str) -> Program:
+    """`words` and then a file, which `make` fills with so many of its units for each sample."""
+
+    def command(run: Run) -> list[str]:
+        path = run.folder / "input"
+        path.write_bytes(make(round(per_sample * run.length) + 1, run.number))
+        return [*words, str(path)]
+
+    return Program(words[0], command)
 
 
-def svd() -> Blocks:
-    """Decompose a random matrix of 12 by 12."""
-    return map(np.linalg.svd, itertools.cycle(np.random.default_rng(0).normal(size=(_INPUTS, 12, 12))))
+_AWK = "{ for (i = 1; i <= NF; i++) count[$i]++ }"
+_PERL = r"s/(\w+)\((.*?)\)/$2.$1/g; print"
 
-
-def sort() -> Blocks:
-    """Sort 512 random numbers."""
-    return map(sorted, itertools.cycle(np.random.default_rng(0).normal(size=(_INPUTS, 512)).tolist()))
-
-
-def compress() -> Blocks:
-    """Compress the next 2 kB of a text."""
-    text = _source_text()
-    return (zlib.compress(text[start : start + 2_048]) for start in itertools.cycle(range(0, len(text) - 2_048, 2_048)))
-
-
-def scan_code() -> Blocks:
-    """Split off the next 32 tokens of a program's source, as a compiler does."""
-    readers = (io.BytesIO(text).readline for text in itertools.repeat(_source_text()))
-    tokens = itertools.chain.from_iterable(map(tokenize.tokenize, readers))
-    while True:
-        yield list(itertools.islice(tokens, 32))
-
-
-def hash_table() -> Blocks:
-    """Add 256 random keys to a table, which grows, and is emptied at a quarter of a million."""
-    keys = np.random.default_rng(0).integers(2**60, size=(_INPUTS, 256)).tolist()
-    while True:
-        table: set[int] = set()
-        yield from map(table.update, keys)
-
-
-def random_access() -> Blocks:
-    """Fetch 2,048 numbers from random places in 64 MB."""
-    numbers = np.ones(2**23)
-    return map(numbers.take, itertools.cycle(np.random.default_rng(0).integers(len(numbers), size=(_INPUTS, 2_048))))
-
-
-PROGRAMS: dict[str, Callable[[], Blocks]] = {
-    program.__name__: program
-    for program in (col_major, row_major, strides, fft, svd, sort, compress, scan_code, hash_table, random_access)
+PROGRAMS = {
+    "col_major": _loop("matrix[j][i]"),
+    "row_major": _loop("matrix[i][j]"),
+    "svd": Program("gcc", _svd),
+    "gcc": _reading(inputs.c_source, 0.005, "gcc", "-O2", "-w", "-S", "-o", "-", "-x", "c"),
+    "gzip": _reading(inputs.text, 4_000, "gzip", "-9", "-c"),
+    "bzip2": _reading(inputs.text, 6_000, "bzip2", "-9", "-c"),
+    "xz": _reading(inputs.text, 4_000, "xz", "-6", "-T1", "-c"),
+    "sort": _reading(inputs.text, 25_000, "sort", "--parallel=1", "-S", "1G"),
+    "awk": _reading(inputs.text, 10_000, "awk", _AWK),
+    "perl": _reading(inputs.text, 6_000, "perl", "-ne", _PERL),
+    "sqlite": _reading(inputs.sql, 100, "sqlite3", "-batch", ":memory:", "-init"),
 }

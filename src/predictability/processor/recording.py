@@ -1,121 +1,102 @@
-"""Time the programs' blocks, and keep the times in a Parquet file with a column for each run.
+"""Record simulated instructions per cycle, and keep them in a Parquet file with a row for each sample."""
 
-At a steady clock rate, the time of a fixed block of work is inversely proportional to the instructions per cycle. So
-it needs no hardware counter.
-"""
-
-import gc
 import io
 import json
 import os
 import platform
-import re
-import time
-from collections.abc import Callable
-from dataclasses import asdict, dataclass
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import numpy as np
+import pandas as pd
 import pyarrow as pa
 from pyarrow import parquet
-from threadpoolctl import threadpool_limits
 
 from predictability.errors import PredictabilityError
-from predictability.numerics.arrays import FloatArray, IntArray
-from predictability.processor.programs import PROGRAMS, Blocks
+from predictability.numerics.arrays import FloatArray
+from predictability.processor import callgrind
+from predictability.processor.programs import ENVIRONMENT, PROGRAMS, Run
 
 BUNDLED = Path(__file__).with_name("traces.parquet")
-_WARM_UP_BLOCKS = 500  # untimed: they fill the caches and fault the pages in
-_MOST_UNTIMED = 0.1  # share of blocks in which the clock does not move; with more it ticks too rarely
+FEWEST_SAMPLES = 20
 _KEY = b"predictability"
 
-
-@dataclass(frozen=True)
-class Machine:
-    processor: str
-    cores: int
-    virtual: bool
-    system: str
-    python: str
-    numpy: str
-    load: float  # processes that wanted a core, the recorder among them, as a mean over the recording
-    note: str
+Advance = Callable[[int], object]
 
 
 @dataclass(frozen=True)
 class Recording:
-    machine: Machine
-    nanoseconds: dict[str, list[IntArray]]  # for each program and run, the thread's CPU time in each block
-
-    def speed(self, program: str, run: int) -> FloatArray:
-        """Blocks a millisecond, which stands for instructions per cycle."""
-        return 1e6 / self.nanoseconds[program][run]
+    machine: dict[str, Any]  # what it was recorded on
+    speeds: dict[str, list[FloatArray]]  # for each program and run
 
 
-def time_blocks(blocks: Blocks, count: int) -> IntArray:
-    """Nanoseconds by the thread's own clock, which stops while another process has the core."""
-    cpu, wall = ([0] * (_WARM_UP_BLOCKS + count + 1) for _ in range(2))
-    gc.disable()
-    try:
-        for index in range(len(cpu)):
-            next(blocks)
-            cpu[index], wall[index] = time.thread_time_ns(), time.perf_counter_ns()
-    finally:
-        gc.enable()
-    durations = np.diff(cpu[_WARM_UP_BLOCKS:])
-    if np.mean(durations <= 0) > _MOST_UNTIMED:
-        raise PredictabilityError("this system's CPU clock is too coarse to time blocks of some microseconds")
-    # A virtual machine takes stolen time off the thread's clock late, so that now and then a block seems to take none.
-    fastest: int = np.diff(wall[_WARM_UP_BLOCKS:]).min()
-    return np.maximum(durations, fastest)
+def _require(executables: Iterable[str], advice: str = "") -> None:
+    callgrind.version()
+    if missing := sorted({name for name in executables if not shutil.which(name)}):
+        raise PredictabilityError(f"not on PATH, or not executable: {', '.join(missing)}{advice}")
 
 
-def _machine(load: float, note: str) -> Machine:
-    details = Path("/proc/cpuinfo").read_text() if Path("/proc/cpuinfo").exists() else ""
-    model = re.search(r"^model name\s*: (.*)", details, re.MULTILINE)
-    return Machine(
-        processor=model[1] if model else platform.machine(),
-        cores=os.cpu_count() or 1,
-        virtual="hypervisor" in details,
-        system=f"{platform.system()} {platform.machine()}",
-        python=platform.python_version(),
-        numpy=np.__version__,
-        load=round(load, 1),
-        note=note,
-    )
+def _trace(program: str, run: int, counts: pd.DataFrame, status: int) -> pd.DataFrame:
+    if status:
+        raise PredictabilityError(f"{program} failed under Valgrind, with exit status {status}")
+    if len(counts) < FEWEST_SAMPLES:
+        raise PredictabilityError(
+            f"{program} ended after {len(counts)} of the {FEWEST_SAMPLES} samples that a trace needs: give it more work"
+        )
+    return counts.assign(program=program, run=run)[["program", "run", *counts.columns]]
 
 
-def record(runs: int, length: int, note: str = "", on_run: Callable[[], object] = lambda: None) -> Recording:
-    """The programs take turns, so that a busy minute does not fall on one of them alone."""
-    nanoseconds: dict[str, list[IntArray]] = {name: [] for name in PROGRAMS}
-    loads = []
-    with threadpool_limits(1):
-        for _ in range(runs):
-            for name, program in PROGRAMS.items():
-                nanoseconds[name].append(time_blocks(program(), length))
-                loads.append(os.getloadavg()[0])
-                on_run()
-    return Recording(_machine(float(np.mean(loads)), note), nanoseconds)
+def record_programs(names: Sequence[str], runs: int, length: int, advance: Advance) -> Iterator[pd.DataFrame]:
+    """Each run of the built-in programs, stopped at `length` samples."""
+    if unknown := [name for name in names if name not in PROGRAMS]:
+        raise PredictabilityError(f"--program: there is no {unknown[0]!r}; choose from {', '.join(PROGRAMS)}")
+    _require((PROGRAMS[name].needs for name in names), ". Install them, or choose others with --program")
+    environment = {"PATH": os.environ["PATH"], **ENVIRONMENT}
+    for number in range(1, runs + 1):
+        for name in names:
+            with tempfile.TemporaryDirectory() as folder:
+                command = PROGRAMS[name].command(Run(number, length, Path(folder)))
+                quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "env": environment}
+                yield _trace(name, number, *callgrind.simulate(command, length, advance, **quiet))
 
 
-def to_parquet(recording: Recording) -> bytes:
-    columns = {
-        f"{program} #{run}": times
-        for program, runs in recording.nanoseconds.items()
-        for run, times in enumerate(runs, 1)
+def record_command(command: Sequence[str], runs: int, length: int | None, advance: Advance) -> Iterator[pd.DataFrame]:
+    """Each run of a user's command, which keeps its input and output. Without a `length` it runs to its end."""
+    _require(command[:1])
+    for number in range(1, runs + 1):
+        yield _trace(Path(command[0]).name, number, *callgrind.simulate(command, length, advance))
+
+
+def to_parquet(traces: Iterable[pd.DataFrame], note: str) -> bytes:
+    samples = pd.concat(traces, ignore_index=True)
+    machine = {
+        "simulator": callgrind.version(),
+        **{f"{name}_bytes": size for name, (size, _, _) in callgrind.CACHES.items()},
+        **{f"cycles_for_{event}": cycles for event, cycles in callgrind.CYCLES.items()},
+        "system": f"{platform.system()} {platform.machine()}",
+        "note": note,
     }
-    table, file = pa.table(columns, metadata={_KEY: json.dumps(asdict(recording.machine))}), io.BytesIO()
-    parquet.write_table(table, file, compression="zstd", use_dictionary=False, column_encoding="DELTA_BINARY_PACKED")
+    table, file = pa.Table.from_pandas(samples).replace_schema_metadata({_KEY: json.dumps(machine)}), io.BytesIO()
+    parquet.write_table(table, file, compression="zstd", use_dictionary=["program", "run"])
     return file.getvalue()
 
 
 def read_recording(path: Path) -> Recording:
+    """Speeds are instructions per cycle. In a recording of 0.2.0, which timed blocks of work, they are blocks a ms."""
+    speeds: dict[str, list[FloatArray]] = {}
     try:
         table = parquet.ParquetFile(path).read()
-        machine = Machine(**json.loads((table.schema.metadata or {})[_KEY]))
+        machine = json.loads((table.schema.metadata or {})[_KEY])
+        if "simulator" in machine:
+            for (program, _), run in table.to_pandas().groupby(["program", "run"], sort=False):
+                speeds.setdefault(str(program), []).append((run["instructions"] / run["cycles"]).to_numpy())
+        else:
+            for name in table.column_names:
+                speeds.setdefault(name.partition(" #")[0], []).append(1e6 / table[name].to_numpy())
     except (pa.ArrowInvalid, KeyError, TypeError):
         raise PredictabilityError(f"{path} is not a file of `predictability record`; list it under `data`") from None
-    nanoseconds: dict[str, list[IntArray]] = {}
-    for name in table.column_names:
-        nanoseconds.setdefault(name.partition(" #")[0], []).append(table[name].to_numpy())
-    return Recording(machine, nanoseconds)
+    return Recording(machine, speeds)

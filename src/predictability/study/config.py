@@ -79,6 +79,7 @@ _AS_LIST = Written(
     lambda axis: axis.values[0] if len(axis.values) == 1 and not isinstance(axis.values[0], tuple) else axis.values
 )
 Name = Annotated[str, AfterValidator(_name)]
+Names = Annotated[list[str], BeforeValidator(lambda written: [written] if isinstance(written, str) else written)]
 Values = Annotated[Axis, Parsed(parse_axis), _AS_LIST]
 Lengths = Annotated[Axis, _counts("length", 20, MAX_SERIES_LENGTH), _AS_LIST]
 Realisations = Annotated[Axis, _counts("realisations", 1, 1_000_000), _AS_LIST]
@@ -138,10 +139,18 @@ class DataFile(_ReaderOptions):  # type: ignore[valid-type, misc]
 
 
 class ProcessorTraces(Analysis):
-    """A file of `predictability record`."""
+    """A file of `predictability record`, or a folder of hardware counters."""
 
     path: str | None = None  # by default the recording that comes with the package
     runs: int | None = Field(default=None, ge=1)  # of each program; by default all
+    instructions: Names | None = None  # the columns of counters
+    cycles: Names | None = None
+
+    @model_validator(mode="after")
+    def _has_both_counters(self) -> "ProcessorTraces":
+        if (self.instructions or self.cycles) and not (self.instructions and self.cycles and self.path):
+            raise ValueError("a folder of counters needs `path`, `instructions` and `cycles`")
+        return self
 
 
 class PublicSeries(Strict):

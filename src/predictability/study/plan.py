@@ -158,7 +158,7 @@ def _files(source: Source) -> list[str]:
         return []
     if isinstance(source, FromFile):
         return [source.path, *(source.options[key] for key in TABLES if key in source.options)]
-    return [source.path]
+    return list(source.paths)
 
 
 def _leads(signal: ResolvedSignal) -> Leads:

@@ -49,6 +49,13 @@ def _typed(settings: pd.Series) -> pd.Series:
     return numbers.astype("Int64") if are_whole else numbers
 
 
+def _at_main_word(rows: pd.DataFrame, *preferred: pd.Series) -> pd.Series:
+    """WPE depends on the word, so one fit takes one word length and delay: those that most of its rows have."""
+    counted = next((some for chosen in preferred if len(some := rows[chosen[rows.index]])), rows)
+    length, delay = counted.value_counts(["word_length", "delay"], sort=False).idxmax()
+    return (rows.word_length == length) & (rows.delay == delay)
+
+
 def series_table(batches: Iterable[pd.DataFrame], models: Sequence[str]) -> pd.DataFrame:
     table = pd.concat(batches, ignore_index=True)
     chosen = [name for name in map(chosen_column, models) if name in table]
@@ -63,12 +70,10 @@ def series_table(batches: Iterable[pd.DataFrame], models: Sequence[str]) -> pd.D
     table[list(_COUNTS)] = table[list(_COUNTS)].astype("Int64")
     table["chaotic"] = table.chaotic.astype("boolean")
     table["too_short"] = table.n.fillna(0).astype(float) < table.word_length.map(values_needed).astype(float)
-    # WPE depends on the word, so one fit takes one word length and delay: those that most usable rows have.
     usable = ~table.too_short & table.wpe.notna() & table.mase_best.notna()
     fitted = usable & ~table.family.isin(_NEVER_FITTED)
-    counted = next((table[rows] for rows in (fitted, usable) if rows.any()), table)
-    word = counted.value_counts(["word_length", "delay"], sort=False).idxmax()
-    shared = (table.word_length == word[0]) & (table.delay == word[1])
+    traces = table.family == "processor"
+    shared = pd.concat([_at_main_word(rows, fitted, usable) for _, rows in table.groupby(traces)]).sort_index()
     table["in_fit"] = fitted & shared
     table["mase_curve"] = paper_mase(table.wpe.to_numpy(dtype=float))
     flags = {

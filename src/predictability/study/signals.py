@@ -12,6 +12,7 @@ import numpy as np
 
 from predictability.assessment.series import JUDGES
 from predictability.backtesting import backtest, check_options
+from predictability.entropy.word_length import default_word_length
 from predictability.errors import FitFailed, PredictabilityError, PredictabilityWarning, SeriesTooShort
 from predictability.forecast import MODELS, PAPER_MODELS, load_model
 from predictability.reading import load
@@ -169,20 +170,36 @@ def _from_file(config: Config, folder: Path, name: str, entry: DataFile) -> Reso
     with _place(f"data.{name}"), warnings.catch_warnings(action="ignore", category=PredictabilityWarning):
         dataset = load(source.path, **options)
     lengths, cautions = [len(one.values) for one in dataset.series], [f"data.{name}: {c}" for c in dataset.cautions]
-    return ResolvedSignal(source, len(lengths), max(lengths), [1], *_analysis(f"data.{name}", config, folder, entry), cautions)
+    return ResolvedSignal(
+        source, len(lengths), max(lengths), [1], *_analysis(f"data.{name}", config, folder, entry), cautions
+    )
+
+
+def _traced(folder: Path, entry: ProcessorTraces) -> Iterator[tuple[Traced, list[int]]]:
+    """Each program, with the length of each of its runs."""
+    from predictability.processor import counters, recording  # loads Arrow
+
+    path = Path(_beside(folder, entry.path)) if entry.path else recording.BUNDLED
+    if entry.instructions and entry.cycles:
+        names = entry.instructions, entry.cycles
+        for program, files in counters.runs_by_program(path).items():
+            lengths = [len(counters.instructions_per_cycle(file, *names)) for file in files[: entry.runs]]
+            yield Traced(TRACES, tuple(map(str, files[: entry.runs])), program, names), lengths
+    elif path.is_dir():
+        raise PredictabilityError(f"{path} is a folder, so name its counters with `instructions` and `cycles`")
+    else:
+        for program, runs in recording.read_recording(path).speeds.items():
+            yield Traced(TRACES, (str(path),), program), list(map(len, runs[: entry.runs]))
 
 
 def _traces(config: Config, folder: Path, entry: ProcessorTraces) -> list[ResolvedSignal]:
-    from predictability.processor.recording import BUNDLED, read_recording  # loads Arrow
-
-    path = _beside(folder, entry.path) if entry.path else str(BUNDLED)
     with _place("processor_traces"):
-        programs = read_recording(Path(path)).nanoseconds
-    analysis, signals = _analysis("processor_traces", config, folder, entry), []
-    for program, runs in programs.items():
-        count = len(runs[: entry.runs])
-        signals.append(ResolvedSignal(Traced(TRACES, path, program), count, len(runs[0]), [count], *analysis))
-    return signals
+        programs = list(_traced(folder, entry))
+    words, fractions, models = _analysis("processor_traces", config, folder, entry)
+    if entry.word_length is None:  # the config's `length`, to which its word length is suited, is not the traces'
+        suited = default_word_length(min(min(lengths) for _, lengths in programs))
+        words = Words(list(dict.fromkeys(min(length, suited) for length in words.lengths)), words.delays)
+    return [ResolvedSignal(one, len(runs), max(runs), [len(runs)], words, fractions, models) for one, runs in programs]
 
 
 def _signals_of(config: Config, folder: Path, name: str, experiment: Experiment) -> list[ResolvedSignal]:

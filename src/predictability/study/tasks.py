@@ -32,11 +32,12 @@ class FromFile:
 
 @dataclass(frozen=True)
 class Traced:
-    """The runs of one program in a recording."""
+    """The runs of one program."""
 
     experiment: str
-    path: str
+    paths: tuple[str, ...]  # a recording, or a file of counters for each run
     program: str
+    counters: tuple[list[str], list[str]] | None = None  # the names of the instructions and of the cycles
 
 
 Source = Generated | FromFile | Traced

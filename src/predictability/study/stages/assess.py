@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 import numpy as np
 
 from predictability.assessment.columns import Row, merge
-from predictability.assessment.entropies import Entropy
+from predictability.assessment.entropies import Entropy, measure_rate
 from predictability.assessment.origins import plan_origins
 from predictability.assessment.rows import rows
 from predictability.assessment.runs import Failure, Run, run_models
@@ -114,7 +114,8 @@ def _at_word(assessment: Assessment | None, entropies: Entropies, word: grid.Poi
     entropy = entropies.by_word[word["word_length"], word["delay"]]
     if entropy.test:
         entropy = Entropy(entropy.test)  # a study sweeps words on purpose, and has the column `too_short`
-    assessed = rows(replace(assessment, entropy=entropy))
+    rate = measure_rate(assessment.series.values[: assessment.origins.split], word["word_length"], word["delay"])
+    assessed = rows(replace(assessment, entropy=replace(entropy, rate=rate)))
     return [{RENAMED.get(name, name): value for name, value in row.items()} for row in assessed]
 
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -85,13 +85,17 @@ def _read(source: FromFile, indices: range) -> Iterator[Record]:
 
 
 def _traced(source: Traced, indices: range) -> Iterator[Record]:
-    from predictability.processor.recording import read_recording  # loads Arrow
+    from predictability.processor import counters, recording  # loads Arrow
 
-    recording, program = read_recording(Path(source.path)), source.program
-    for index in indices:
-        series = Series(f"{source.experiment}/{program} #{index + 1}", recording.speed(program, index))
+    program, machine = source.program, {}
+    if source.counters:
+        speeds = [counters.instructions_per_cycle(Path(source.paths[index]), *source.counters) for index in indices]
+    else:
+        found = recording.read_recording(Path(source.paths[0]))
+        speeds, machine = [found.speeds[program][index] for index in indices], found.machine
+    for index, speed in zip(indices, speeds, strict=True):
         labels = Labels(source.experiment, program, program, "processor", index + 1)
-        yield Record(series, labels, index, machine=asdict(recording.machine))
+        yield Record(Series(f"{source.experiment}/{program} #{index + 1}", speed), labels, index, machine=machine)
 
 
 def _without_flicker(record: Record) -> Record:
