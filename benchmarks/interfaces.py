@@ -18,7 +18,7 @@ from ruamel.yaml import YAML
 from scipy.signal import lfilter
 
 import predictability as pr
-from predictability.numerics.warmup import ensure_compiled
+from predictability.assessment.warmup import ensure_compiled
 
 ROOT = Path(__file__).parents[1]
 COMMAND = (sys.executable, "-m", "predictability.cli")
@@ -61,7 +61,7 @@ def commands(folder: Path) -> None:
     )
     measure("`--help`", *COMMAND, "--help", repeats=3)
     measure("`assess`, 100 values, first run ever", *COMMAND, "assess", small, NUMBA_CACHE_DIR=str(folder / "first"))
-    warm = "from predictability.numerics.warmup import ensure_compiled; ensure_compiled()"
+    warm = "from predictability.assessment.warmup import ensure_compiled; ensure_compiled()"
     measure("Compiling every kernel", *python, warm, NUMBA_CACHE_DIR=str(folder / "all"))
     measure("`assess`, 100 values", *COMMAND, "assess", small, repeats=3)
     measure("`assess --report`, 100 values", *COMMAND, "assess", small, "--report", folder / "small.html", repeats=3)

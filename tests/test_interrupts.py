@@ -47,7 +47,7 @@ def test_the_command_exits_with_130_and_keeps_the_old_file(tmp_path):
     np.save(tmp_path / "x.npy", np.random.default_rng(0).normal(size=200))
     (tmp_path / "keep.csv").write_text("old")
     code = """
-from predictability.numerics import warmup
+from predictability.assessment import warmup
 warmup.ensure_compiled = lambda *_: None
 call = kernels._Interruptible.__call__
 kernels._Interruptible.__call__ = lambda *_, **__: call(interrupted, np.ones(3))  # in place of every kernel

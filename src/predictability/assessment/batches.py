@@ -7,9 +7,9 @@ from typing import TypeVar
 import scipy.linalg  # noqa: F401  (numba would load SciPy's BLAS later, when its threads are past limiting)
 from threadpoolctl import threadpool_limits
 
+from predictability.assessment.warmup import ensure_compiled
 from predictability.errors import failure_reason
 from predictability.numerics.arrays import whole_number
-from predictability.numerics.warmup import ensure_compiled
 from predictability.runtime.workers import available_cores, map_in_processes
 from predictability.series import Series
 

@@ -61,7 +61,7 @@ def when(times: Times | None, position: int) -> str:
     """A place in a series, as its user would write it."""
     if times is None:
         return f"value {position + 1:,}"
-    return str(times.at(position)[0]).removesuffix(" 00:00:00")
+    return times.written(position)
 
 
 def _spikes(series: Series, periods: Periods) -> list[str]:

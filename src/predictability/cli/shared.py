@@ -59,7 +59,7 @@ def read_input(file: str | None, reader: Reader, horizon: int | None = None) -> 
 
 def compile_kernels(jobs: int | None) -> None:
     """Before the work, so that the first run's wait has a name."""
-    from predictability.numerics.warmup import compiled_parts, ensure_compiled
+    from predictability.assessment.warmup import compiled_parts, ensure_compiled
 
     with compilation_progress(compiled_parts):
         ensure_compiled(jobs or available_cores())

@@ -44,7 +44,9 @@ def run(
 ) -> None:
     """Run a study and write results/report.html. Arguments after -- go to Snakemake, such as -- --dry-run."""
     if sys.platform == "win32":
-        raise PredictabilityError("a study needs Linux or macOS; on Windows, run it in WSL. The other commands work here")
+        raise PredictabilityError(
+            "a study needs Linux or macOS; on Windows, run it in WSL. The other commands work here"
+        )
     command = [sys.executable, "-m", "snakemake"]
     if config is not None:
         if not config.is_file():

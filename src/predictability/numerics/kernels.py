@@ -1,17 +1,20 @@
 """The one way in which hot loops are compiled.
 
-numba's cache misses an edit to a kernel in another file, so kernels that call each other share a file. Each kernel is
-called with one set of argument types, so that it is compiled once.
+Each kernel is called with one set of argument types, so that it is compiled once.
 """
 
+import hashlib
 import signal
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
 from numba.core.caching import FunctionCache
 from numba.core.registry import CPUDispatcher
@@ -32,6 +35,39 @@ def _cache_folder() -> Path | None:
 
 
 CACHE_FOLDER = _cache_folder()
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """numba watches only a kernel's own file, though it compiles in the kernels and constants of others."""
+
+    def _index_key(self, signature: object, codegen: object) -> object:
+        used = hashlib.sha256(b" ".join(_used_by(self._py_func, set()))).hexdigest()
+        return super()._index_key(signature, codegen), used
+
+
+def _used_by(function: Any, seen: set[object]) -> Iterator[bytes]:
+    """The constants that a kernel reads and the files of the kernels that it calls; and theirs in turn."""
+    names = _names(function.__code__)
+    named = [function.__globals__.get(name) for name in names]
+    modules = [value for value in named if isinstance(value, ModuleType) and value is not np]
+    named += [vars(module).get(name) for module in modules for name in names]
+    for value in named:
+        if isinstance(value, CPUDispatcher) and value.py_func not in seen:
+            seen.add(value.py_func)
+            yield _source_digest(value.py_func.__code__.co_filename)
+            yield from _used_by(value.py_func, seen)
+        elif isinstance(value, int | float | tuple | np.generic | np.ndarray):
+            yield repr(value.tolist() if isinstance(value, np.ndarray) else value).encode()
+
+
+def _names(code: CodeType) -> list[str]:
+    inner = (name for constant in code.co_consts if isinstance(constant, CodeType) for name in _names(constant))
+    return [*code.co_names, *inner]
+
+
+@cache
+def _source_digest(path: str) -> bytes:
+    return hashlib.sha256(Path(path).read_bytes()).digest()
 
 
 @contextmanager
@@ -77,7 +113,9 @@ class _Interruptible(CPUDispatcher):  # type: ignore[misc]
 def _compile(function: Function, **options: object) -> Function:
     if numba.config.DISABLE_JIT:
         return function
-    compiled = numba.njit(cache=CACHE_FOLDER is not None, **_OPTIONS, **options)(function)
+    compiled = numba.njit(**_OPTIONS, **options)(function)
+    if CACHE_FOLDER is not None:
+        compiled._cache = _Cache(function)
     compiled.__class__ = _Interruptible
     return cast(Function, compiled)
 

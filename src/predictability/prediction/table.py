@@ -39,7 +39,7 @@ def future_times(series: Series, horizon: int) -> "pd.Index":
     import pandas as pd
 
     positions = len(series.values) + np.arange(horizon)
-    return series.times.at(positions) if series.times else pd.Index(positions)
+    return series.times.as_given(positions) if series.times else pd.Index(positions)
 
 
 def _time_column(series: Sequence[Series], horizon: int) -> "pd.Index":

@@ -47,6 +47,7 @@ CLOCK = (
     r" ?(?P<half>[ap]\.?m\.?)?"
     r" ?(?P<zone>z|utc|gmt)? ?(?:(?P<sign>[+-])(?P<zone_hour>\d\d):?(?P<zone_minute>\d\d)?)?"
 )
+DURATION = rf"(?:(?P<days>-?\d+) days?,? \+?)?{CLOCK}"
 CURRENCY = "[$€£¥₹]"
 # What may follow a number in its cell. No flag could stand for thousands or millions, or be a mistyped digit.
 _MARK = r"[*†‡]+|[(\[][A-Za-z]{1,3}[)\]]"
@@ -59,8 +60,10 @@ TOTAL = re.compile(
 
 _MONTH = "(?:" + "|".join(MONTHS) + r")\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
+WEEK_SPAN = r"\d{4}-\d\d-\d\d/\d{4}-\d\d-\d\d"  # as pandas writes a weekly period
 _DATES = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?",
+    WEEK_SPAN,
     r"\d\d?[-/]\d\d?[-/]\d\d(?:\d\d)?|\d\d?\. ?\d\d?\. ?\d\d(?:\d\d)?",
     r"\d{4}[-/m]\d\d?|\d\d?[-/]\d{4}|(?:19|20)\d\d[-/](?:19|20)\d\d",
     r"\d{4}[- /]?(?:q[1-4]|w\d\d?)|(?:q[1-4]|w\d\d?)[- /]\d{4}",
@@ -69,7 +72,7 @@ _DATES = (
 )
 DATE = rf"(?:{WEEKDAY}\.?,? )?(?:{'|'.join(_DATES)})"
 _TIME = re.compile(rf"{DATE}(?:(?:t|,? +){CLOCK})?")
-_CLOCK = re.compile(CLOCK)
+_CLOCK = re.compile(DURATION)
 _NUMBER = re.compile(
     rf"[-+(\u2212\u2013]?{CURRENCY}? ?[-\u2212]?"
     r"(?:(?:\d+|\d{1,3}(?:[,. '\u2019\u00a0\u202f]\d{3})+|\d\d?(?:,\d\d)+,\d{3})(?:[.,]\d*)?|[.,]\d+)"

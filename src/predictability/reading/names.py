@@ -38,5 +38,6 @@ SALES_NAMES = re.compile(r"sales|sold|revenue|units|qty|quantity|orders|demand|a
 ACTUAL_NAMES = frozenset({"y", "actual", "actuals", "value", "observed"})
 FORECAST_NAMES = frozenset({"forecast", "forecasts", "yhat", "prediction", "predicted", "fcst"})
 OF_A_FORECAST = re.compile(r"(?i)forecast|yhat|predict|fcst")  # searched in the name
+TIME_OF_DAY = re.compile(r"(?i)\d\d?:\d\d\b.*|(h|he|hh|hr|hour)[ _]?[0-4]?\d|\d\d? ?(h|[ap]m)")
 # Searched in the name as written: store_id, id_store, StockCode.
 ID_NAME = re.compile(r"(?i:[\W_](id|code|no|nr|nbr)$|^id[\W_])|[a-z](I[dD]|No|Code)$")

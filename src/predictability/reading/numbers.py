@@ -11,10 +11,12 @@ import pyarrow.compute as pc
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import BoolArray, FloatArray, observed
 from predictability.reading.cells import CURRENCY, FLAG, Kind, flags, kind_of, matches, suffix_of
-from predictability.reading.table import Column
+from predictability.reading.dataset import Caution
+from predictability.reading.table import Column, counted, quote
 
 _OTHER = {".": ",", ",": "."}
 _HEAD = 200  # cells that are tried before the whole column is
+_BELOW = r"< ?[\d.,].*"  # under a limit of detection, and taken as half of it
 _SPELLINGS = (
     (rf"([\d.%])(?:{FLAG})$", r"\1"),
     ("[\u2212\u2013]", "-"),
@@ -43,6 +45,16 @@ def read_numbers(columns: Sequence[Column]) -> list[FloatArray]:
         column.refuse(np.isinf(values), "is infinite; correct it, or pass --missing=inf for a gap")
         results.append(values)
     return results
+
+
+def below_limit_notes(columns: Sequence[Column]) -> list[str]:
+    below = {c: c.each(lambda text: flags(pc.starts_with(text, "<"))) & ~c.gaps for c in columns if c.is_text}
+    found = [(column, cells) for column, cells in below.items() if cells.any()]
+    if not found:
+        return []
+    (column, cells), count = found[0], counted(sum(int(cells.sum()) for _, cells in found), "cell")
+    example = quote(column.cell(int(cells.argmax())))
+    return [Caution(f"A value such as {example} in {column} is taken as half its limit: {count}.")]
 
 
 def decimal_mark(cells: Sequence[str]) -> str | None:
@@ -94,14 +106,15 @@ def _read(text: pa.Array, gaps: BoolArray, mark: str) -> tuple[FloatArray, BoolA
         with suppress(pa.ArrowInvalid):
             _floats(text[:_HEAD], gaps[:_HEAD])  # a cast that fails in every cell is slow
             return _floats(text, gaps), np.zeros(len(text), dtype=bool)
-    text = _respelled(text, gaps)
+    below = matches(text, _BELOW)
+    text = _respelled(pc.if_else(pa.array(below), pc.utf8_ltrim(text, "< "), text) if below.any() else text, gaps)
     grouped = rf"[1-9]\d{{0,2}}(?:[{_OTHER[mark]} '\x{{2019}}]\d{{3}})+"
     indian = r"|[1-9]\d?(?:,\d\d)+,\d{3}" if mark == "." else ""
     plain = rf"(?:\d+(?:[{mark}]\d*)?|[{mark}]\d+)(?:[eE][-+]?\d+)?"
     faulty = ~matches(text, rf"-?(?:{plain}|(?:{grouped}{indian})(?:[{mark}]\d*)?|(?i:inf|infinity))") & ~gaps
     for grouping in _OTHER[mark] + " '\u2019":
         text = pc.replace_substring(text, grouping, "")
-    return _floats(pc.replace_substring(text, ",", "."), gaps | faulty), faulty
+    return _floats(pc.replace_substring(text, ",", "."), gaps | faulty) / (1 + below), faulty
 
 
 def _floats(text: pa.Array, skip: BoolArray) -> FloatArray:

@@ -75,7 +75,7 @@ def time_labels(times: Times | None, positions: ArrayLike) -> list[str]:
     """
     if times is None:
         return [str(position + 1) for position in np.atleast_1d(positions)]
-    index = times.at(positions)
+    index = times.as_given(positions)
     if not isinstance(index, pd.DatetimeIndex):
         return [str(time).removeprefix("0 days ") for time in index]
     clock = index.tz_localize(None)

@@ -37,7 +37,7 @@ def job(snakemake: Any, *, kernels: bool = True) -> Iterator[None]:
     sys.path[:] = [entry for entry in sys.path if not Path(entry).match("workflow/scripts")]
     try:
         if kernels:
-            from predictability.numerics.warmup import ensure_compiled
+            from predictability.assessment.warmup import ensure_compiled
 
             ensure_compiled()
         start_up, started = _cpu_seconds(), time.perf_counter()

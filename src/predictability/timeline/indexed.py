@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from predictability.errors import PredictabilityError, PredictabilityWarning
-from predictability.timeline.moments import Moments
+from predictability.timeline.moments import Moments, period_starts
 from predictability.timeline.placement import Placement, RepeatedTime, StrayTime, UnevenTimes, place
 
 _TIME_NAMES = ("t", "time", "year", "ds", "date")  # an index of numbers with another name is not time
@@ -42,7 +42,7 @@ def _moments(index: Any) -> Moments | None:
     import pandas as pd
 
     if isinstance(index, pd.PeriodIndex):
-        index = index.to_timestamp()
+        index = period_starts(index)
     elif index.inferred_type in ("date", "datetime") or (
         isinstance(index[0], str) and re.match(r"\d{4}-\d\d(-|$)", index[0])
     ):

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 TimeKind = Literal["number", "year", "date", "duration"]
+Style = Literal["", "week_number", "week_span"]  # a way to write times that a date does not show
 NUMERIC_KINDS = ("number", "year")
 
 SECOND = 1_000_000
@@ -29,6 +30,7 @@ class Moments:
     kind: TimeKind
     offset: Floats | None = None  # wall clock minus `values`, where it is known
     zone: tzinfo | None = None
+    style: Style = ""
 
     @classmethod
     def of_index(cls, index: Any) -> "Moments":
@@ -50,6 +52,13 @@ class Moments:
     @property
     def is_numeric(self) -> bool:
         return self.kind in NUMERIC_KINDS
+
+
+def period_starts(periods: Any) -> Any:
+    """Of a pandas index of periods. In pandas 2, `to_timestamp` cannot go back beyond 1677."""
+    import pandas as pd
+
+    return pd.DatetimeIndex(periods.asfreq("us", how="start").asi8.view("datetime64[us]"))
 
 
 def _microseconds(index: Any) -> Floats:

@@ -20,7 +20,9 @@ from predictability.timeline.moments import (
     WEEK,
     YEAR,
     Floats,
+    Ints,
     Moments,
+    Style,
     TimeKind,
     calendar,
     day_in,
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 
 LONGEST_PERIOD = 20_000  # steps: a year of half hours
 _UNITS = {"week": WEEK, "day": DAY, "hour": HOUR, "minute": MINUTE, "second": SECOND}
+_MANY_STEPS = 1200  # over which the mean length of a step is taken
 _STEPS_IN_A_YEAR = (2, 3, 4, 6, 12, 24, 26, 52, 365)
 
 
@@ -49,6 +52,7 @@ class Times:
     local: bool = False  # the zone was inferred, and the user writes none
     day: int = 1  # of the month, for steps of months and years
     on_business_day: bool = False  # moved off the weekend, within the month
+    style: Style = ""
 
     @classmethod
     def of(cls, moments: Moments, step: Step, local: bool = False) -> "Times":
@@ -58,7 +62,7 @@ class Times:
         if kind == "number" and FIRST_YEAR < start < LAST_YEAR and _per_year(step.size):  # decimal years
             kind = "year"
         habit = _monthly_habit(moments.wall) if step.scale in ("months", "years") else (1, False)
-        return cls(start, step, kind, zone_of(moments), local, *habit)
+        return cls(start, step, kind, zone_of(moments), local, *habit, moments.style)
 
     def at(self, positions: ArrayLike) -> "pd.Index":
         """The user's dates or numbers at any places on the grid, before, within or after the series."""
@@ -86,22 +90,57 @@ class Times:
 
         Among `distinct` moments, a local time that occurs again is the hour that autumn repeats.
         """
-        if self.zone is None and moments.offset is not None:
-            moments = Moments(moments.wall, moments.kind)
-        elif self.zone is not None and moments.offset is None:  # find the same offsets that the series was given
-            import pandas as pd
-
-            local = pd.DatetimeIndex(moments.values.astype(np.int64).astype("datetime64[us]"))
-            is_summer = ~local.duplicated() if distinct else np.ones(len(local), bool)
-            moments = Moments.of_index(local.tz_localize(self.zone, ambiguous=is_summer, nonexistent="NaT"))
-        exact = (
-            self.step.count(moments) - self.step.count(Moments(np.array([self.start]), self.kind))
-        ) / self.step.size
+        start = self.step.count(Moments(np.array([self.start]), self.kind))
+        exact = (self.step.count(self._in_zone(moments, distinct)) - start) / self.step.size
         return np.where(np.abs(exact - np.rint(exact)) <= (0.5 if self.step.loose else EXACT), np.rint(exact), np.nan)
+
+    def last_up_to(self, moments: Moments, beside: Moments) -> Ints:
+        """The last place on the grid at or before each moment. `beside` lie on the grid, and show how exactly."""
+        values, shown = (self._on_scale(given) for given in (moments, beside))
+        off = shown - self._values(np.nan_to_num(self.locate(beside)).astype(np.int64))
+        length = float(self._values(np.array([_MANY_STEPS]))[0] - self.start) / _MANY_STEPS
+        values = values - off.min() + np.ptp(off) + (EXACT * length if self.kind in NUMERIC_KINDS else 1)
+        positions: Ints = np.floor((values - self.start) / length).astype(np.int64)
+        while (late := self._values(positions) > values).any():
+            positions -= late
+        while (early := self._values(positions + 1) <= values).any():
+            positions += early
+        return positions
+
+    def _on_scale(self, moments: Moments) -> Floats:
+        """As `start`."""
+        moments = self._in_zone(moments, distinct=False)
+        return moments.values if self.step.scale == "time" else moments.wall
+
+    def _in_zone(self, moments: Moments, distinct: bool) -> Moments:
+        """Times with a zone if the series has one, and else without."""
+        if self.zone is None:
+            return Moments(moments.wall, moments.kind)
+        if moments.offset is not None:
+            return moments
+        import pandas as pd
+
+        local = pd.DatetimeIndex(moments.values.astype(np.int64).astype("datetime64[us]"))
+        is_summer = ~local.duplicated() if distinct else np.ones(len(local), bool)
+        return Moments.of_index(local.tz_localize(self.zone, ambiguous=is_summer, nonexistent="shift_backward"))
+
+    def as_given(self, positions: ArrayLike) -> "pd.Index":
+        """As `at`, but weeks as the user wrote them: 202405, or 2024-01-29/2024-02-04."""
+        import pandas as pd
+
+        index = self.at(positions)
+        if self.style == "week_span":
+            return index.strftime("%Y-%m-%d/") + (index + pd.Timedelta(days=6)).strftime("%Y-%m-%d")
+        if self.style == "week_number" and self.kind == "date":
+            return pd.Index(np.asarray(100 * index.isocalendar().year + index.isocalendar().week, dtype=np.int64))
+        if self.style == "week_number":
+            year, week = np.divmod(np.rint(52 * index.to_numpy()).astype(np.int64), 52)
+            return pd.Index(100 * year + week + 1)
+        return index
 
     def written(self, position: int) -> str:
         """One time, for a message."""
-        return str(self.at(position)[0]).removesuffix(" 00:00:00")
+        return str(self.as_given(position)[0]).removesuffix(" 00:00:00")
 
     def shifted(self, steps: int) -> "Times":
         """The same grid, starting `steps` later."""

@@ -15,6 +15,7 @@ from predictability.reading.assembly.events import refuse_events
 from predictability.reading.assembly.future import Future, shared_columns
 from predictability.reading.assembly.grid import lay_out
 from predictability.reading.assembly.groups import given_ids, given_labels, id_columns, split_rows
+from predictability.reading.assembly.limits import limit_columns
 from predictability.reading.assembly.roles import Group, Roles, time_columns, value_columns
 from predictability.reading.assembly.sideways import runs_sideways, stack_months, turn
 from predictability.reading.assembly.times import read_times
@@ -61,6 +62,8 @@ def _series_in(table: Table, future: Table | None, options: Options, notes: list
     notes += table.notes
     is_sideways = runs_sideways(table, options)
     table, roles = turn(table, options, notes) if is_sideways else (table, Roles.given(table, options))
+    if not options.sum_by:  # limits do not add up
+        roles = replace(roles, limits=limit_columns(roles.free(table), roles.forecasts))
     if not roles.time and not options.no_time:
         roles = replace(roles, time=time_columns(roles.free(table), table, bool(roles.values)))
     if rest := _without_totals(table, roles, notes):

@@ -9,14 +9,15 @@ from predictability.reading.assembly.roles import Group, Roles
 from predictability.reading.cells import Kind
 from predictability.reading.dataset import Caution
 from predictability.reading.names import SALES_NAMES
-from predictability.reading.numbers import MixedUnits, read_numbers
+from predictability.reading.numbers import MixedUnits, below_limit_notes, read_numbers
 from predictability.reading.table import listing, quote
 
 _NINES = [10.0**digits - last for digits in range(2, 8) for last in (1, 0.1, 0.01, 0.001) if digits < 6 or last == 1]
 _OTHERS = [-0.99, -1, -9, -9.9, -9.99, -9.999, -999.25, -888, -8888, -7777, -6999, 32767, -32767, -32768, 65535]
 _LIMITS = [2**31 - 1, -(2**31), 2**32 - 1, 1e20, 1e30, 1e35, 1e36, 9.9e37, 9.91e37, 9.96921e36, 3.4028235e38]
-# Compared in single precision, in which many files store them.
-_CODES = np.array([*_NINES, *np.negative(_NINES), *_OTHERS, *_LIMITS, *np.negative(_LIMITS)], dtype=np.float32)
+_WRITTEN = np.array([*_NINES, *np.negative(_NINES), *_OTHERS, *_LIMITS, *np.negative(_LIMITS)])
+_CODES = _WRITTEN.astype(np.float32)  # compared in single precision, in which many files store them
+_WHOLE_CODES = _CODES[_WRITTEN % 1 == 0]  # in single precision, 99999.999 is 100000
 _CODE_SET = frozenset(_CODES.tolist())
 
 # How far a code lies beyond the other values, in units of their range:
@@ -33,15 +34,16 @@ _ABOVE_ZERO = 20  # units or tenths that the median needs: -1 is a code among su
 
 
 def read_values(roles: Roles, groups: list[Group], keep_codes: bool, notes: list[str]) -> list[FloatArray]:
-    """The columns of values, and then those of forecasts. A code far outside the rest of its series is a gap."""
+    """The columns of values, forecasts and limits. A code far outside the rest of its series is a gap."""
     numbers = _numbers(roles, groups)
+    notes += below_limit_notes(roles.values)
     if keep_codes:
         return numbers
     holders = defaultdict(list)
-    for at, column in enumerate([*roles.values, *roles.forecasts]):
+    for at, column in enumerate([*roles.values, *roles.forecasts, *roles.limits]):
         for group, rows in groups:
             x = numbers[at][rows]
-            actual = numbers[0][rows] if column in roles.forecasts else x[:0]  # a forecast may hardly vary
+            actual = numbers[0][rows] if at >= len(roles.values) else x[:0]  # a forecast may hardly vary
             for code in _codes_in(x, actual):
                 if code == -1 and SALES_NAMES.search(column.key):  # a return
                     continue
@@ -56,7 +58,7 @@ def read_values(roles: Roles, groups: list[Group], keep_codes: bool, notes: list
 
 def _numbers(roles: Roles, groups: list[Group]) -> list[FloatArray]:
     """Times that are numbers help to tell the decimal mark."""
-    columns = [*roles.values, *roles.forecasts]
+    columns = [*roles.values, *roles.forecasts, *roles.limits]
     try:
         return read_numbers([*columns, *(c for c in roles.time if c.kind is Kind.NUMBER and c.is_text)])[: len(columns)]
     except MixedUnits:  # each series of a long table may have its own
@@ -70,7 +72,8 @@ def _codes_in(x: FloatArray, actual: FloatArray) -> list[float]:
     with np.errstate(over="ignore"):
         if not len(x) or not _CODE_SET.intersection(float(np.float32(end.reduce(x))) for end in (np.fmin, np.fmax)):
             return []
-        is_code = np.isin(x.astype(np.float32), _CODES)
+        single = x.astype(np.float32)
+    is_code = np.where(x % 1 == 0, np.isin(single, _WHOLE_CODES), np.isin(single, _CODES))
     others = observed(np.append(x[~is_code], actual))
     codes, repeats = np.unique(x[is_code], return_counts=True)
     return [float(code) for code, count in zip(codes, repeats, strict=True) if _is_far(code, count, others)]

@@ -1,6 +1,7 @@
 """Tables of forecasts from several cutoffs, as statsforecast's `cross_validation` writes them."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 from predictability.reading.assembly.codes import read_values
 from predictability.reading.assembly.future import with_values
 from predictability.reading.assembly.groups import split_rows
+from predictability.reading.assembly.limits import limit_columns, point_forecasts, quantiles
 from predictability.reading.assembly.roles import Roles, is_bookkeeping
 from predictability.reading.assembly.times import read_times
 from predictability.reading.cells import Kind
@@ -17,12 +19,12 @@ from predictability.reading.dataset import check_size
 from predictability.reading.names import ACTUAL_NAMES, SERIES_NAMES, TIME_NAMES
 from predictability.reading.options import Options
 from predictability.reading.table import Column, Positions, Table, listing, quote
-from predictability.series import Forecasts, Series
+from predictability.series import Forecasts, Series, Times
 from predictability.timeline.moments import Moments
-from predictability.timeline.placement import place
+from predictability.timeline.placement import UnevenTimes, place
 from predictability.timeline.steps import Step
 
-_NO_FORECAST = re.compile(r"(?i).*-(lo|hi)-[\d.]+|.*_(lower|upper)|h|horizon|lead|fold|window")
+_NO_FORECAST = re.compile(r"(?i)h|horizon|lead|fold|window")
 _TOLERANCE = 1e-5  # of the series' largest value: forecasting libraries keep single precision
 
 
@@ -63,38 +65,51 @@ class _Cutoffs:
         self._cutoff, self.roles = cutoff, _roles(table, cutoff, options, is_alone)
         notes.append("Table of cutoffs. " + replace(self.roles, time=[*self.roles.time, cutoff]).notes(table)[0])
         self._targets, self._cutoffs = (read_times([c], options.dayfirst, notes) for c in (self.roles.time[0], cutoff))
+        if (self._targets.kind == "date") != (self._cutoffs.kind == "date"):
+            cutoff.refuse(~cutoff.gaps, f"is no time like those in {self.roles.time[0]}")
         cutoff.refuse(np.isnan(self._cutoffs.values) & ~np.isnan(self._targets.values), "is no cutoff; fill it in")
         pairs = Moments(self._targets.values + np.sqrt(2) * self._cutoffs.values, "number")  # equal only if both are
         groups = split_rows(replace(self.roles, values=self.roles.forecasts), pairs, notes)
         self.groups = dict(groups)
         numbers = read_values(self.roles, groups, options.keep_codes, notes)
         self._actual = numbers.pop(0) if self.roles.values else np.full(len(table), np.nan)
-        self._forecasts = {column.name: x for column, x in zip(self.roles.forecasts, numbers, strict=True)}
+        self._forecasts = dict(zip(self.roles.forecasts, numbers, strict=False))
+        self._limits = dict(zip(self.roles.limits, numbers[len(self._forecasts) :], strict=True))
 
     def empty(self, name: str, rows: Positions) -> Series:
         """A series without values, on a grid that starts after the first cutoff."""
         targets, cutoffs = self._targets[rows], self._cutoffs[rows]
-        offset = None if targets.offset is None or cutoffs.offset is None else np.append(targets.offset, cutoffs.offset)
-        both = Moments(np.append(targets.values, cutoffs.values), targets.kind, offset, targets.zone)
-        first = np.unique(both.values, return_index=True)[1]
-        row_of = np.tile(rows, 2)[first]
-        times = place(both[first], lambda at: f"row {self._cutoff.rows[row_of[at]]}", sparse=True).times
-        if times and times.unit.startswith("open") and not np.isin(cutoffs.values, targets.values).any():
+        order = np.lexsort((targets.values, cutoffs.values))
+        within = np.diff(targets.values[order])[np.diff(cutoffs.values[order]) == 0]  # distances in a window
+        times = None
+        if not len(within):  # only the cutoffs show the step, if they lie on it
+            with suppress(UnevenTimes):
+                times = self._grid(_joined(targets, cutoffs), np.tile(rows, 2))
+        if not (times := times or self._grid(targets, rows)):
+            return Series(name, np.empty(0))
+        is_closed = len(set(within)) > 1 or np.isin(cutoffs.values, targets.values).any()
+        if times.unit.startswith("open") and not is_closed:
             # The other days or hours lie between the windows.
             times = replace(times, step=Step("wall", times.step.size) if times.step.slots else Step("days"))
-        return Series(name, np.empty(0), times and times.shifted(1), times.periods if times else ())
+        first = int(times.last_up_to(cutoffs, targets).min())
+        return Series(name, np.empty(0), times.shifted(first + 1), times.periods)
+
+    def _grid(self, moments: Moments, rows: Positions) -> Times | None:
+        first = np.unique(moments.values, return_index=True)[1]
+        return place(moments[first], lambda at: f"row {self._cutoff.rows[rows[first[at]]]}", sparse=True).times
 
     def attach(self, series: Series, rows: Positions) -> Series:
         if series.problem or not len(rows):
-            nothing = {name: Forecasts.one_step(np.empty(0)) for name in self._forecasts}
+            nothing = {column.name: Forecasts.one_step(np.empty(0)) for column in self._forecasts}
             return replace(series, forecasts={**series.forecasts, **nothing})
         target, origin = self._locate(series, rows)
         values = self._extended(series, rows, target)
         forecasts = dict(series.forecasts)
         order = np.lexsort((target, origin))
-        for name, column in self._forecasts.items():
-            kept = order[(~np.isnan(column[rows]) & (target < len(values)))[order]]
-            forecasts[name] = Forecasts(origin[kept], (target - origin + 1)[kept], column[rows][kept])
+        for column, x in self._forecasts.items():
+            kept = order[(~np.isnan(x[rows]) & (target < len(values)))[order]]
+            limits = quantiles(column, self.roles.forecasts, self._limits, rows[kept])
+            forecasts[column.name] = Forecasts(origin[kept], (target - origin + 1)[kept], x[rows[kept]], limits)
         return with_values(replace(series, forecasts=forecasts), values)
 
     def _locate(self, series: Series, rows: Positions) -> tuple[IntArray, IntArray]:
@@ -102,10 +117,10 @@ class _Cutoffs:
         time, name = self.roles.time[0], quote(series.name)
         if series.times is None or (series.times.kind == "date") != (self._targets.kind == "date"):
             raise PredictabilityError(f"--forecasts: {name} has no times like {quote(time.cell(rows[0]))}")
-        target, origin = series.times.locate(self._targets[rows]), series.times.locate(self._cutoffs[rows]) + 1
+        target = series.times.locate(self._targets[rows])
         between = f"is not among the times of {name}, which are {series.times.span(1)} apart"
         _refuse(time, rows, np.isnan(target), between)
-        _refuse(self._cutoff, rows, np.isnan(origin), between)
+        origin = series.times.last_up_to(self._cutoffs[rows], self._targets[rows]) + 1
         _refuse(time, rows, target < origin, "is not after its cutoff")
         _refuse(self._cutoff, rows, origin < 0, f"is before {name} starts; give the history that was forecast")
         is_late = np.full(len(rows), origin.min() > len(series.values))
@@ -152,8 +167,16 @@ def _roles(table: Table, cutoff: Column, options: Options, is_alone: bool) -> Ro
         given.ids or named(options.id, "uniqueid", SERIES_NAMES),
     )
     free = [column for column in roles.free(table) if column.kind is Kind.NUMBER and column is not cutoff]
-    models = [c for c in free if c.named and not _NO_FORECAST.fullmatch(c.name) and not is_bookkeeping(c, table)]
+    free = [c for c in free if c.named and not _NO_FORECAST.fullmatch(c.name) and not is_bookkeeping(c, table)]
+    models = point_forecasts(free)
     if not (given.forecasts or models) or (is_alone and not roles.values):
         lacking = "forecasts" if roles.values or not is_alone else "actual values 'y', so give the history too"
         raise PredictabilityError(f"the table of cutoffs has no column of {lacking}; it has {listing(table.columns)}")
-    return replace(roles, forecasts=given.forecasts or models)
+    forecasts = given.forecasts or models
+    limits = limit_columns([column for column in free if column not in forecasts], forecasts)
+    return replace(roles, forecasts=forecasts, limits=limits)
+
+
+def _joined(one: Moments, other: Moments) -> Moments:
+    offset = None if one.offset is None or other.offset is None else np.append(one.offset, other.offset)
+    return replace(one, values=np.append(one.values, other.values), offset=offset)

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from predictability.numerics.arrays import FloatArray, observed
-from predictability.reading.cells import CLOCK, DATE, MONTHS, WEEKDAY, flags, is_gap
+from predictability.reading.cells import DATE, DURATION, MONTHS, WEEKDAY, flags, is_gap
 from predictability.reading.dataset import Caution
 from predictability.reading.table import Column, Positions
 from predictability.timeline.moments import DAY, SECOND
@@ -23,7 +23,7 @@ _SCATTERED = 3  # times the spread of the right reading of some dates, from whic
 def parse_clock(text: pa.Array) -> tuple[FloatArray, FloatArray]:
     """Time since midnight, and the offset from UTC (NaN where none is written)."""
     encoded = pc.dictionary_encode(text)
-    parts = pc.extract_regex(pc.utf8_lower(encoded.dictionary), f"^{CLOCK}$")
+    parts = pc.extract_regex(pc.utf8_lower(encoded.dictionary), f"^{DURATION}$")
 
     def number(name: str) -> FloatArray:
         digits = pc.replace_substring(pc.struct_field(parts, name), ",", ".")
@@ -40,7 +40,7 @@ def parse_clock(text: pa.Array) -> tuple[FloatArray, FloatArray]:
     offset = (1 - 2 * starts("sign", "-")) * (60 * number("zone_hour") + number("zone_minute")) * 60 * SECOND
     offset[starts("sign", "+-") + starts("zone", "zug") == 0] = np.nan
     codes = encoded.indices.to_numpy()
-    return clock[codes], offset[codes]
+    return (clock + number("days") * DAY)[codes], offset[codes]
 
 
 def parse_dates(column: Column, dayfirst: bool | None, notes: list[str]) -> tuple[FloatArray, FloatArray | None]:
@@ -60,7 +60,8 @@ def parse_dates(column: Column, dayfirst: bool | None, notes: list[str]) -> tupl
     clock, offset = parse_clock(pc.if_else(pc.equal(written, ""), "0:00", written))
     dates = pc.dictionary_encode(pc.struct_field(parts, "date").fill_null(""))
     date_codes = dates.indices.to_numpy()[codes]
-    days = _days(dates.dictionary.to_pylist(), dayfirst, date_codes, column, notes)
+    has_hours = len(np.unique(observed(clock))) > 1
+    days = _days(dates.dictionary.to_pylist(), dayfirst, has_hours, date_codes, column, notes)
     wall, offset = days[date_codes] * DAY + clock[codes], offset[codes]
     if np.isnan(offset).all():
         return wall, None
@@ -70,7 +71,9 @@ def parse_dates(column: Column, dayfirst: bool | None, notes: list[str]) -> tupl
     return wall, offset
 
 
-def _days(dates: list[str], dayfirst: bool | None, codes: Positions, column: Column, notes: list[str]) -> FloatArray:
+def _days(
+    dates: list[str], dayfirst: bool | None, has_hours: bool, codes: Positions, column: Column, notes: list[str]
+) -> FloatArray:
     """Read distinct dates in the one order of day, month and year that suits them all."""
     fields = [_fields(date) for date in dates]
     known = [(form, numbers) for form, numbers in fields if form]
@@ -92,9 +95,11 @@ def _days(dates: list[str], dayfirst: bool | None, codes: Positions, column: Col
         if not differ.any():
             continue
         if _spread(readings[rival]) < _SCATTERED * _spread(readings[best]):
-            if not _both_even(readings[best], readings[rival]):
-                column.refuse(differ[codes], "could be two dates; pass --dayfirst or --monthfirst")
-            # Days in a row or months in a row: it matters only with times of day, and those go with days.
+            if not (has_hours and _both_even(readings[best], readings[rival])):
+                at = codes[differ[codes].argmax()]
+                both = " or ".join(_in_words(readings[order][at]) for order in (best, rival))
+                column.refuse(differ[codes], f"could be two dates, {both}; pass --dayfirst or --monthfirst")
+            # Days in a row or months in a row: times of day go with days.
             best = min(best, rival, key=lambda order: np.ptp(observed(readings[order])))
         first = {"d": "day", "m": "month", "y": "year"}[best[0]]
         notes.append(Caution(f"Dates are read {first} first, by their spacing; --dayfirst or --monthfirst decides."))
@@ -103,6 +108,10 @@ def _days(dates: list[str], dayfirst: bool | None, codes: Positions, column: Col
         is_short = np.array([form == "Mn" for form, _ in fields])
         column.refuse(is_short[codes], "could be a month or a day; write the year in full")
     return readings[best]
+
+
+def _in_words(day: float) -> str:
+    return "no date" if np.isnan(day) else f"{datetime.date.fromordinal(_EPOCH + int(day)):%d %B %Y}".lstrip("0")
 
 
 def _spread(days: FloatArray) -> float:
@@ -144,6 +153,7 @@ def _reading(fields: list[tuple[str, list[int]]], order: str) -> FloatArray:
 def _day(form: str, numbers: list[int], order: str, pivot: int) -> float:
     meanings = {"nnY": order if order != "ymd" else "", "nnn": order, "Ynn": "ymd", "YMn": "ymd", "nMY": "dmy"}
     meanings |= {"nMn": "dmy", "MnY": "mdy", "Yn": "ym", "YM": "ym", "nY": "my", "MY": "my", "Mn": "my", "YY": ""}
+    meanings["YnnYnn"] = "ymd"  # a span is dated by its start
     part = dict(zip(meanings.get(form, form.lower()), numbers, strict=False))
     if "y" not in part:
         return np.nan

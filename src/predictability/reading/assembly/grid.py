@@ -13,6 +13,7 @@ from predictability.numerics.arrays import BoolArray, FloatArray
 from predictability.reading.assembly.codes import read_values
 from predictability.reading.assembly.events import SUM_ADVICE, added_up, in_periods, refuse_absent_zeros, typical
 from predictability.reading.assembly.future import Future, on_grid, with_values
+from predictability.reading.assembly.limits import quantiles
 from predictability.reading.assembly.roles import Group, Roles
 from predictability.reading.cells import flags
 from predictability.reading.dataset import check_size
@@ -91,7 +92,7 @@ class _Grid:
                 raise
 
     def series(self, name: str, rows: Positions, cells: list[FloatArray], covariates: Covariates) -> Series:
-        """`cells` are the values of the rows, and then each forecast of them."""
+        """`cells` are the values of the rows, and then each forecast of them and each limit."""
         drivers = {
             key: typical(x, rows, self._moments) if self._sums else x.values[rows] for key, x in covariates.items()
         }
@@ -176,7 +177,10 @@ def _trimmed(
     filled = ~np.isnan(grids[0])
     start, stop = (int(filled.argmax()), len(filled) - int(filled[::-1].argmax())) if filled.any() else (0, 0)
     values, *others = (grid[start:stop] for grid in grids)
-    forecasts = {column.name: Forecasts.one_step(x) for column, x in zip(roles.forecasts, others, strict=True)}
+    limits, forecasts = dict(zip(roles.limits, others[len(roles.forecasts) :], strict=True)), {}
+    for column, x in zip(roles.forecasts, others, strict=False):
+        given = Forecasts.one_step(x)
+        forecasts[column.name] = replace(given, quantiles=quantiles(column, roles.forecasts, limits, given.origin))
     times = times.shifted(start) if times else None
     series = Series(name, values, times, times.periods if times else (), forecasts, problem)
     if problem or not covariates:

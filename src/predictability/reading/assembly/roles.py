@@ -19,6 +19,7 @@ from predictability.timeline.moments import FIRST_YEAR, YEAR, Moments
 _SHORT_BLOCKS = 0.3  # of the rows start a new series, if each has three or four
 _SAME_TIME = 0.3  # years: a decimal year may mark the middle of its month or quarter
 _FEW_COLUMNS = 50  # a wider table is a catalogue, and holds nothing but series
+_HOURS_OF_A_DAY = 6  # so many columns named as times of day are no series of their own
 Columns = Sequence[Column]
 Group = tuple[str, Positions]  # a series' name and rows
 
@@ -31,6 +32,7 @@ class Roles:
     forecasts: Columns = ()
     known: Columns = ()
     past: Columns = ()
+    limits: Columns = ()  # of intervals around the forecasts
 
     @classmethod
     def given(cls, table: Table, options: Options) -> "Roles":
@@ -44,12 +46,12 @@ class Roles:
         return cls(values or table.values, time, ids or table.ids, *others)
 
     def free(self, table: Table) -> list[Column]:
-        taken = {*self.values, *self.time, *self.ids, *self.forecasts, *self.known, *self.past}
+        taken = {*self.values, *self.time, *self.ids, *self.forecasts, *self.known, *self.past, *self.limits}
         return [column for column in table.columns if column not in taken]
 
     def name(self, group: str, column: Column) -> str:
         """Of one column's part in one group of rows."""
-        if group and (len(self.values) > 1 or column in self.forecasts):
+        if group and (len(self.values) > 1 or column in (*self.forecasts, *self.limits)):
             return f"{group} / {column.name}"
         return group or column.name
 
@@ -57,7 +59,7 @@ class Roles:
         """`covariates` are the columns without a role that could be such."""
         left = self.free(table)
         roles = {"Values": self.values, "Series": self.ids, "Time": self.time, "Forecast": self.forecasts}
-        roles |= {"Known ahead": self.known, "Known up to the present": self.past}
+        roles |= {"Limits": self.limits, "Known ahead": self.known, "Known up to the present": self.past}
         notes = [" ".join(f"{role}: {'' if c[0].named else 'column '}{listing(c)}." for role, c in roles.items() if c)]
         if left:
             advice = f" To use {listing(covariates)} as covariates, pass --known or --past." if covariates else ""
@@ -98,7 +100,7 @@ def _date(free: Columns, hours: Columns, table: Table) -> Columns:
     dates = dates or [column for column in free[:_FEW_COLUMNS] if spells_dates(column)]
     if not dates:
         return []
-    date = min(dates, key=lambda c: (c.key != "ds", c not in table.index, c.key not in names.TIME_NAMES))
+    date = min(dates, key=lambda c: (c.key != "ds", c not in table.index, c.gaps.any(), c.key not in names.TIME_NAMES))
     needs_hours = hours and len(date.labels[1]) < len(table) and ":" not in "".join(date.labels[1][:50])
     return [date, *hours] if needs_hours and date.key not in ("ds", "timestamp") else [date]
 
@@ -211,6 +213,15 @@ def _numbers_rows(column: Column, roles: Roles, table: Table) -> bool:
     return not column.named or (bool(roles.time) and numbers[0] in (0, 1) and numbers[1] == numbers[0] + 1)
 
 
+def _refuse_times_of_day(columns: Columns) -> None:
+    hours = [column for column in columns if names.TIME_OF_DAY.fullmatch(column.name)]
+    if len(hours) >= _HOURS_OF_A_DAY:
+        raise PredictabilityError(
+            f"each row holds a day, and columns {hours[0]} to {hours[-1]} its times; reshape the table to a row for "
+            "each time, as pandas.melt does. To take each column as a daily series, pass --series-in columns"
+        )
+
+
 def value_columns(roles: Roles, table: Table, moments: Moments | None, options: Options) -> Columns:
     free = roles.free(table)
     numeric = [column for column in free if column.kind in (Kind.NUMBER, Kind.GAP)]
@@ -225,6 +236,8 @@ def value_columns(roles: Roles, table: Table, moments: Moments | None, options: 
     actual = [column for column in free if column.key in names.ACTUAL_NAMES]
     if (roles.forecasts or options.forecasts is not None) and len(actual) == 1:
         return actual
+    if moments and moments.kind == "date" and not options.series_in:
+        _refuse_times_of_day(measured)
     if any(column.kind is Kind.NUMBER for column in measured):
         return measured
     if unread := [column for column in actual if column.kind is Kind.TEXT]:

@@ -12,7 +12,7 @@ from predictability.reading.assembly.roles import Columns, Roles, is_bookkeeping
 from predictability.reading.cells import FULL_YEAR, MONTHS, TOTAL, Kind, kind_of
 from predictability.reading.dataset import Caution
 from predictability.reading.names import CALENDAR_PARTS, TIME_NAMES
-from predictability.reading.numbers import read_numbers
+from predictability.reading.numbers import below_limit_notes, read_numbers
 from predictability.reading.options import Options
 from predictability.reading.table import Column, Spelling, Table, listing
 
@@ -45,7 +45,7 @@ def stack_months(table: Table, options: Options) -> Table:
     note = f"Columns {first} to {last} are read as the months of each year; --series-in columns keeps them apart."
     if first.key not in MONTHS:  # a guess
         note = Caution(note)
-    return replace(table, columns=columns, notes=[*table.notes, note], index=())
+    return replace(table, columns=columns, notes=[*table.notes, note, *below_limit_notes([*months])], index=())
 
 
 def _numbered_months(table: Table) -> dict[Column, int]:
@@ -109,6 +109,8 @@ def turn(table: Table, options: Options, notes: list[str]) -> tuple[Table, Roles
     )
     if left := [column for column in others if column not in ids]:
         notes.append(Caution(f"Left out: {listing(left)}."))
+
+    notes += below_limit_notes(steps)
 
     places = np.array([place for place, column in enumerate(table.columns, start=1) if column in used])
     names = [" / ".join(filter(None, (column.cell(row) for column in ids))) for row in range(len(table))]

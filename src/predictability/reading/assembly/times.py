@@ -1,5 +1,6 @@
 """When each row was observed, from one column or from the parts of a date."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -10,11 +11,11 @@ from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray, observed
 from predictability.reading.assembly.dates import CENTURY_PIVOT, parse_clock, parse_dates
 from predictability.reading.assembly.looks import PART_WORDS, mostly, part_in_words, probe, within
-from predictability.reading.cells import Kind
+from predictability.reading.cells import WEEK_SPAN, Kind
 from predictability.reading.names import CALENDAR_PARTS, DATE_NAMES, PART_RANGES
 from predictability.reading.numbers import read_numbers
 from predictability.reading.table import Column, listing
-from predictability.timeline.moments import DAY, HOUR, MINUTE, SECOND, Moments
+from predictability.timeline.moments import DAY, HOUR, MINUTE, SECOND, WEEK, Moments
 
 _SERIAL_OF_1970 = 25569  # spreadsheets count days from 30 December 1899
 _SERIALS = (10_000, 80_000)  # such counts from 1927 to 2119 are taken for dates
@@ -70,19 +71,24 @@ def _part_after(previous: str, column: Column) -> str:
 
 
 def _one_column(column: Column, dayfirst: bool | None, notes: list[str], runs_on: bool = True) -> Moments:
-    if column.kind in (Kind.NUMBER, Kind.GAP):
+    first = column.cell(int(column.gaps.argmin())) if column.is_text else ""
+    if re.fullmatch(r"-?\d+ days", first):  # as pandas writes whole days
+        moments = Moments(read_numbers([column])[0] * DAY, "duration")
+    elif column.kind in (Kind.NUMBER, Kind.GAP):
         moments = _numbered(read_numbers([column])[0], column.key)
     elif not column.is_text:
         moments = Moments.of_index(pd.Index(column.data.to_pandas(), copy=False))
     elif column.kind is Kind.CLOCK:
         clock = parse_clock(column.data)[0]
         steps = np.diff(observed(clock))
-        if runs_on and ((steps > 0) | (steps < -DAY / 2)).all():  # the clock passes midnight
+        if runs_on and "day" not in first and ((steps > 0) | (steps < -DAY / 2)).all():  # the clock passes midnight
             clock[~np.isnan(clock)] += DAY * np.cumsum(np.append(False, steps < 0))
         moments = Moments(clock, "duration")
     else:
         wall, offset = parse_dates(column, dayfirst, notes)
         moments = Moments(wall if offset is None else wall - offset, "date", offset)
+        if re.fullmatch(WEEK_SPAN, first) and len(set(observed(wall) % WEEK)) == 1:
+            moments = replace(moments, style="week_span")
     column.refuse(np.isnan(moments.values) & ~column.gaps, "is not a time like 2024-01-31 14:00; correct it")
     return moments
 
@@ -98,7 +104,7 @@ def _numbered(values: FloatArray, key: str) -> Moments:
     if mostly(is_date) and (is_date.all() or low > 1e7):  # a 13th month may be a week
         return Moments(spelled, "date")
     if 1.8e5 < low <= high < 2.2e5 and within(known % 100, "week").all() and (known % 100).all():
-        return _weeks(values // 100, values % 100)
+        return replace(_weeks(values // 100, values % 100), style="week_number")
     is_named_date = key in DATE_NAMES or key == "cutoff"
     if is_named_date and _SERIALS[0] < low <= high < _SERIALS[1]:
         return Moments(np.rint((values - _SERIAL_OF_1970) * 86400) * SECOND, "date")
@@ -130,10 +136,17 @@ def _dates(year: FloatArray, month: FloatArray, day: FloatArray | int, longest: 
 
 
 def _weeks(year: FloatArray, week: FloatArray) -> Moments:
-    if not (week == 53).any():  # then every year has 52
-        return Moments(year + (week - 1) / 52, "year")
+    """ISO weeks, unless the rows pass over a 53rd: then every year has 52."""
+    past = np.unique(observed(year))[:-1]
+    lacks_a_week = (_first_monday(past + 1) - _first_monday(past) > 52 * 7).any() or (week == 0).any()
+    if lacks_a_week and not (week == 53).any():
+        return Moments(year + (week - 1) / 52, "year", style="week_number")
+    return Moments((_first_monday(year) + 7 * (week - 1)) * DAY, "date")
+
+
+def _first_monday(year: FloatArray) -> FloatArray:
     fourth = _dates(year, np.ones(len(year)), 4) / DAY  # always in ISO week 1
-    return Moments((fourth - (fourth + 3) % 7 + 7 * (week - 1)) * DAY, "date")
+    return fourth - (fourth + 3) % 7
 
 
 def _whole(column: Column, part: str) -> FloatArray:

@@ -10,6 +10,7 @@ import sys
 import zipfile
 import zlib
 from contextlib import nullcontext, suppress
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import IO
@@ -18,20 +19,20 @@ import numpy as np
 import pyarrow as pa
 
 from predictability.errors import PredictabilityError
-from predictability.reading.dataset import check_size
+from predictability.reading.dataset import Caution, check_size
 from predictability.reading.options import Options
 from predictability.reading.sources.delimited import split_text
 from predictability.reading.sources.layout import find_table
 from predictability.reading.sources.objects import array_table, frame_table, object_tables
-from predictability.reading.sources.perf import with_perf_roles
+from predictability.reading.sources.perf import with_perf_roles, without_short_interval
 from predictability.reading.table import Table, listing, quote
 
 MAX_BYTES = 2_000_000_000
 _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _COMPRESSED = {rb"\x1f\x8b": gzip, rb"BZh\d1AY": bz2, rb"\xfd7zXZ": lzma}
 _BINARY_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".ods", ".parquet", ".npy")
-_ENCODINGS = ["utf_16", "utf_32", "cp1252"]  # a few letters among numbers cannot tell code pages apart
-_GARBLED = 0.5  # the mess that charset-normalizer finds in text of another code page
+_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]  # a few letters cannot tell code pages apart
+_GARBLED = 5  # charset-normalizer's measure is made for prose: a column of °C or été comes to over 2
 _OTHER_FORMATS = {
     "JSON or a list": r'\s*(\{\s*["\'}]|\[\s*[\[{"\']|\[[^\]]*(\]\s*)?$)',
     "a Monash .tsf or an ARFF file": r"(?im)(\s*[#%].*\n)*\s*@(relation|attribute)\b",
@@ -69,8 +70,9 @@ def _file_table(path: str | PathLike[str], options: Options) -> Table:
         return array_table(array, options)
     if (suffix := Path(path).suffix.lower()) in _BINARY_SUFFIXES:
         raise PredictabilityError(f"this is not a whole {suffix} file; save it again, or rename it if it is text")
-    rows = split_text(_text(content, options.encoding), options)
-    return with_perf_roles(find_table(rows, options))
+    text, notes = _text(content, options.encoding)
+    table = find_table(split_text(text, options), options)
+    return with_perf_roles(without_short_interval(replace(table, notes=[*notes, *table.notes])))
 
 
 def _read(file: IO[bytes]) -> bytes:
@@ -103,30 +105,32 @@ def _unpacked(content: bytes) -> bytes:
         return _read(archive.open(names[0]))
 
 
-def _text(content: bytes, encoding: str | None) -> str:
+def _text(content: bytes, encoding: str | None) -> tuple[str, list[str]]:
     try:
-        text = content.decode(encoding) if encoding else _decoded(content)
+        text, notes = (content.decode(encoding), []) if encoding else _decoded(content)
     except (LookupError, UnicodeError) as error:
         raise PredictabilityError(f"--encoding {encoding} does not fit: {error}") from None
     for name, pattern in _OTHER_FORMATS.items():
         if re.match(pattern, text[:20_000]):
             raise PredictabilityError(f"this looks like {name}, which is not read; save it as CSV or Parquet")
-    return text
+    return text, notes
 
 
-def _decoded(content: bytes) -> str:
+def _decoded(content: bytes) -> tuple[str, list[str]]:
+    """The text, and a note if its encoding is a guess."""
     if b"\0" not in content[:20]:
         with suppress(UnicodeDecodeError):
-            return content.decode()  # valid UTF-8 is never chance
+            return content.decode(), []  # valid UTF-8 is never chance
     from charset_normalizer import from_bytes
 
     found = from_bytes(content, cp_isolation=_ENCODINGS, threshold=_GARBLED, preemptive_behaviour=False).best()
-    if found is None or "\0" in str(found)[:20]:
+    if found is None or "\0" in str(found)[:20] or not re.search("[0-9]", str(found)):
         raise PredictabilityError(
             "this is no text in UTF-8, UTF-16 or Windows-1252; pass --encoding, such as cp1251 or shift_jis. "
             "Other formats read are workbooks, Parquet and npy"
         )
-    return str(found)
+    guess = Caution(f"The text is read as {found.encoding.replace('_', '-')}, by a guess; --encoding names another.")
+    return str(found), [] if found.bom else [guess]
 
 
 def _parquet_table(content: bytes, options: Options) -> Table:

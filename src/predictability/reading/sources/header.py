@@ -94,6 +94,12 @@ def first_of_data(header: Row, below: list[Row], shape: Shape) -> int:
     return max(len(below) - 1, 0)
 
 
+def is_header(row: Row, shape: Shape) -> bool:
+    """Whether a row among the data has names where the others have numbers and times, however many it has."""
+    words, numbers = shape.count(row)
+    return not numbers and 2 * words > len(shape.data)
+
+
 def names_in(row: Row, shape: Shape) -> Row:
     names = [re.sub(r"^#+ *|^%$", "", row[0]), *row[1:]]
     if shape.separator == " ":  # "time (s)" is one name

@@ -11,7 +11,7 @@ from predictability.numerics.arrays import BoolArray
 from predictability.reading.cells import MONTHS, TOTAL, Kind, flags, is_gap, kind_of, matches, suffix_of, usual_kind
 from predictability.reading.dataset import Caution
 from predictability.reading.options import Options
-from predictability.reading.sources.header import Row, Shape, find_header, first_of_data, names_in
+from predictability.reading.sources.header import Row, Shape, find_header, first_of_data, is_header, names_in
 from predictability.reading.sources.rows import Rows
 from predictability.reading.table import Positions, Spelling, Table, counted, label, listing, make_columns, quote
 
@@ -31,6 +31,8 @@ def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Tabl
     blank = inside & rows.blank & (not options.keep_blank_lines)
     body = _where(inside & ~blank)
 
+    _refuse_second_table(rows, _where(inside), rows.row(header[0]) if header else [], shape)
+
     notes = [] if names else ["There is no header; --header-row names one."]
     skipped = (rows.widths > 0) & ~inside
     skipped[header] = False
@@ -48,6 +50,28 @@ def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Tabl
     if not columns or not len(body):
         raise PredictabilityError("there are no rows of data below the header")
     return Table(columns, notes, blank_lines=rows.numbers[blank].tolist())
+
+
+def _refuse_second_table(rows: Rows, inside: Positions, header: Row, shape: Shape) -> None:
+    """Stop at a row that repeats the header, or that looks like one and follows an empty row or a title."""
+    is_empty = rows.widths[inside] == 0
+    filled = inside[~is_empty]
+    after_empty = np.cumsum(~is_empty)[is_empty][:_MARGIN]
+    suspects = np.unique(np.append(after_empty, after_empty + 1))
+    starts = [at for at in filled[suspects[suspects < len(filled)]] if is_header(rows.row(at), shape)]
+    if any(kind_of(cell) is Kind.TEXT for cell in header):
+        key = next(index for index, cell in enumerate(header) if kind_of(cell) is Kind.TEXT)
+        same = filled[flags(pc.equal(rows.column(key, filled), header[key]))][:_MARGIN]
+        starts += [at for at in same if rows.row(at) == header]
+    if starts and min(starts) > filled[0]:
+        row = rows.row(min(starts))
+        advice = ". Only if it continues the first, with later times of the same series, remove that row" * (
+            row == header
+        )
+        raise PredictabilityError(
+            f"row {rows.numbers[min(starts)]} ({quote((rows.separator or ' ').join(row))}) starts a second table; "
+            f"save each table as a file or sheet of its own{advice}"
+        )
 
 
 def _where(mask: BoolArray) -> Positions:

@@ -16,6 +16,7 @@ from predictability.reading.frames import from_polars, is_polars
 from predictability.reading.names import DATE_NAMES, SERIES_NAMES
 from predictability.reading.options import Options
 from predictability.reading.table import Spelling, Table, label, make_columns, quote
+from predictability.timeline.moments import period_starts
 
 UNNAMED = "x"
 _ROLE_NAMES = {*DATE_NAMES, *SERIES_NAMES, "t", "time", "year"}
@@ -121,7 +122,7 @@ def _table(index: pd.Index, names: list[str], parts: list[Any], options: Options
 def _arrow(values: Any, name: str) -> pa.Array:
     """A pandas column as one of the types that a `Column` holds."""
     if isinstance(values.dtype, pd.PeriodDtype):
-        values = pd.PeriodIndex(values).to_timestamp()
+        values = period_starts(pd.PeriodIndex(values))
     if values.dtype.kind == "c":
         raise PredictabilityError(f"column {quote(name)} holds complex numbers; pass their real part or modulus")
     if values.dtype.kind == "f" and isinstance(values.dtype, np.dtype):

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 START = """
-from predictability.numerics import warmup
+from predictability.assessment import warmup
 """
 # Parts that stand in for the real ones, so that the sharing is tested without half a minute of compiling.
 SHARE = """
@@ -34,13 +34,12 @@ def test_jobs_that_start_together_compile_each_part_once(tmp_path, file_system):
 
 
 def test_a_new_model_is_compiled_by_being_in_the_table(monkeypatch):
-    import predictability as pr
     from predictability import forecast
-    from predictability.numerics import warmup
+    from predictability.assessment import warmup
 
     run = set()
     monkeypatch.setattr(forecast, "MODELS", {**forecast.MODELS, "new": forecast.MODELS["ar"]})
-    monkeypatch.setattr(pr, "backtest", lambda x, model, **_: run.add(model))
+    monkeypatch.setattr(warmup, "backtest", lambda x, model, **_: run.add(model))
     warmup._parts()["new"]()
     assert run == {"new"}
 

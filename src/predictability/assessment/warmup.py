@@ -1,7 +1,7 @@
 """Compile the kernels of an assessment once, shared among the processes that start together.
 
-The code is compiled by running it, so it lies above this module and is imported by name. A kernel that is not reached
-here is compiled on first use, as are the generators of the study.
+The code is compiled by running it. A kernel that is not reached here is compiled on first use, as are the generators
+of the study.
 """
 
 import gc
@@ -10,13 +10,14 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache, partial
-from importlib import import_module
 from pathlib import Path
 
 import numba
 import numpy as np
 from numba.core.registry import cpu_target
 
+from predictability import forecast
+from predictability.backtesting import backtest
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray
 from predictability.numerics.kernels import CACHE_FOLDER
@@ -38,20 +39,33 @@ def _samples() -> list[FloatArray]:
     return [walk, gappy, seasonal, np.array(chaos), np.array(chaos[:90]), smooth]
 
 
-def _run(function: str, *arguments: object) -> None:
+def _run(function: Callable[..., object], *arguments: object) -> None:
     for sample in _samples():
         with suppress(PredictabilityError):
-            getattr(import_module("predictability"), function)(sample, *arguments)
+            function(sample, *arguments)
+
+
+def _entropies() -> None:
+    from predictability.entropy import weighted_permutation_entropy
+    from predictability.entropy.rate import entropy_rate
+
+    _run(weighted_permutation_entropy)
+    _run(entropy_rate)
+
+
+def _exponent() -> None:
+    from predictability.lyapunov import max_lyapunov  # a forecast need not wait for it
+
+    _run(max_lyapunov)
 
 
 def _parts() -> dict[str, Callable[[], None]]:
     """Neighbours in this order share kernels."""
-    forecast = import_module("predictability.forecast")
     models = [model for model in forecast.MODELS if model not in forecast.ON_REQUEST]
     return {
-        "entropy": partial(_run, "weighted_permutation_entropy"),
-        **{model: partial(_run, "backtest", model) for model in models},
-        "lyapunov": partial(_run, "max_lyapunov"),
+        "entropy": _entropies,
+        **{model: partial(_run, backtest, model) for model in models},
+        "lyapunov": _exponent,
     }
 
 
