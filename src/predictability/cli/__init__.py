@@ -11,6 +11,7 @@ import typer
 import predictability
 from predictability.cli.assess import assess
 from predictability.cli.diagnose import diagnose
+from predictability.cli.options import with_scheduler
 from predictability.cli.output import say
 from predictability.cli.predict import predict
 from predictability.cli.record import record
@@ -29,8 +30,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
 )
-app.command(no_args_is_help=True)(assess)
-app.command(no_args_is_help=True)(predict)
+app.command(no_args_is_help=True)(with_scheduler(assess))
+app.command(no_args_is_help=True)(with_scheduler(predict))
 app.command(no_args_is_help=True)(diagnose)
 app.command()(record)
 app.command()(init)

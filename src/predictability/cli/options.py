@@ -2,6 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
+from contextlib import nullcontext
 from dataclasses import Field, fields
 from enum import StrEnum
 from functools import wraps
@@ -10,6 +11,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from predictability.cli.cluster import on_cluster
 from predictability.reading.options import Options, Several
 
 
@@ -31,6 +33,9 @@ Output = Annotated[Path | None, Option("--output", "-o", metavar="PATH", help="W
 Jobs = Annotated[
     int | None, Option("--jobs", "-j", metavar="N", min=1, max=1024, help="Processes; by default one a core.")
 ]
+Scheduler = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on the Dask cluster of this scheduler, or scheduler file.")
+]
 FILE_ARGUMENT = Argument(metavar="FILE", help="CSV, TSV, text columns, xlsx, Parquet or npy; - for standard input.")
 File = Annotated[str, FILE_ARGUMENT]
 Level = Annotated[float, Option(metavar="F", help="Share of outcomes that an interval should hold.")]
@@ -49,12 +54,28 @@ def with_reader_options(without: Collection[str] = ()) -> Callable[[Command], Co
             reader = {parameter.name: arguments.pop(parameter.name) for parameter in added}
             command(reader=reader, **arguments)
 
-        own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "reader"]
-        run.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
-        run.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}
-        return run
+        return _with_parameters(run, added)
 
     return decorate
+
+
+def with_scheduler(command: Command) -> Command:
+    """Give a command the option that sends its series to a cluster."""
+
+    @wraps(command)
+    def run(scheduler: str | None, **arguments: Any) -> None:
+        with nullcontext() if scheduler is None else on_cluster(scheduler):
+            command(**arguments)
+
+    added = inspect.Parameter("scheduler", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Scheduler)
+    return _with_parameters(run, [added])
+
+
+def _with_parameters(command: Command, added: list[inspect.Parameter]) -> Command:
+    own = [parameter for parameter in inspect.signature(command).parameters.values() if parameter.name != "reader"]
+    command.__signature__ = inspect.Signature([*own, *added])  # type: ignore[attr-defined]
+    command.__annotations__ = {parameter.name: parameter.annotation for parameter in (*own, *added)}
+    return command
 
 
 def _parameter(option: Field[Any]) -> inspect.Parameter:

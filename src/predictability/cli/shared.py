@@ -12,7 +12,7 @@ from predictability.cli.output import compilation_progress, say
 from predictability.errors import PredictabilityError, PredictabilityWarning
 from predictability.reading import Dataset, load
 from predictability.reading.options import TABLES
-from predictability.runtime.workers import available_cores
+from predictability.runtime.workers import available_cores, has_backend
 from predictability.runtime.writing import write_atomically
 
 _KEYWORDS = (
@@ -61,6 +61,8 @@ def compile_kernels(jobs: int | None) -> None:
     """Before the work, so that the first run's wait has a name."""
     from predictability.assessment.warmup import compiled_parts, ensure_compiled
 
+    if has_backend():  # its workers compile for themselves
+        return
     with compilation_progress(compiled_parts):
         ensure_compiled(jobs or available_cores())
 

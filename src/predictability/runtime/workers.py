@@ -1,11 +1,12 @@
-"""Share work among processes.
+"""Share work among processes, or among the workers of a joblib backend that the user has set, such as Dask's.
 
-The caller works too, and starts workers only once the work has proved long. They are those of joblib's loky, which
-never run the caller's script again and so need no `__main__` guard.
+On one computer the caller works too, and starts workers only once the work has proved long; `joblib.Parallel` can do
+neither. They are those of joblib's loky, which never run the caller's script again and so need no `__main__` guard.
 """
 
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -29,6 +30,27 @@ _adopted: list[Callable[[Any], Any]] = []  # in a worker, the function: it trave
 def available_cores() -> int:
     """The cores that this process may use: under a batch scheduler, fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def has_backend() -> bool:
+    """Whether the user has told joblib where to work."""
+    joblib = sys.modules.get("joblib")  # it is loaded if so
+    return joblib is not None and not isinstance(joblib.parallel.get_active_backend()[0], joblib.parallel.LokyBackend)
+
+
+def map_on_backend(
+    function: Callable[[Task], Result], tasks: Sequence[Task], jobs: int | None, on_done: Callable[[Task], object]
+) -> list[Result]:
+    """`function` of each task, in order. The backend decides what `jobs` means, and what if a worker is lost."""
+    from joblib import Parallel, delayed, parallel
+
+    streams = parallel.get_active_backend()[0].supports_return_generator
+    run = Parallel(jobs, batch_size=1, return_as="generator" if streams else "list")
+    results = []
+    for result, task in zip(run(delayed(function)(task) for task in tasks), tasks, strict=True):
+        results.append(result)
+        on_done(task)
+    return results
 
 
 def map_in_processes(
