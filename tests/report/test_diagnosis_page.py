@@ -57,7 +57,7 @@ def point_at(page, mark):
 def test_the_summary_has_the_forecast_and_the_winner_is_marked(show, html):
     page = show(html)
     assert "450.4 (418.9 to 484.3) for 1961-01-01" in page.inner_text("#summary")
-    assert page.locator("tr.chosen td:first-child").all_inner_texts() == ["ARIMA(0,1,1)(0,1,1)[12]"] * 2
+    assert page.locator("tr.chosen td:first-child").all_inner_texts() == ["ARIMA(0,1,1)(0,1,1)[12]"]
     assert page.locator("details tbody tr").last.inner_text().startswith("1961-10-01\t10\t")
 
 
@@ -143,3 +143,22 @@ def test_every_kind_of_series_has_readable_axes_and_its_name_stays_text(show, ki
         )
         assert page.inner_text("h1") == f"Box-Jenkins diagnosis of {HOSTILE}"
         assert page.locator("img").count() == 0
+
+
+def monthly_counts(seed):
+    months = pd.date_range("2017", periods=84, freq="MS")
+    return pd.Series(np.random.default_rng(seed).poisson(2.5 + 1.6 * np.cos(months.month * np.pi / 6)), months)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_page_of_monthly_counts_agrees_with_itself(seed):
+    found = diagnose(monthly_counts(seed), period=12)
+    page, shown = diagnosis_page(found, "counts"), found.identification.correlogram
+    if abs(shown.acf[11]) > shown.band[11]:
+        assert not re.search(r"seasonal orders \(0,\d,0\)", page)
+    (table,) = [table for table in re.findall(r"<table>.*?</table>", page, re.S) if "&nbsp;chosen" in table]
+    scores = [float(score) for score in re.findall(r'"num">([\d.]+)<', table)]
+    assert min(scores) == pytest.approx(found.model.aicc, abs=0.005)
+    assert found.forecast.low.min() >= 0
+    assert ("weight of the value 1 season back" in page) == ("sar1" in found.model.coefficients)
+    assert ("weight of the error 1 season back" in page) == ("sma1" in found.model.coefficients)

@@ -36,7 +36,10 @@ Verdict = Literal["adequate", "correlated", "outliers", "missed_structure", "det
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """In the units of the series. After a log transform `value` is the median, and otherwise the mean."""
+    """In the units of the series. After a log transform `value` is the median, and otherwise the mean.
+
+    No figure of a count is below 0.
+    """
 
     value: FloatArray
     low: FloatArray
@@ -91,10 +94,16 @@ def _seasonal_part(model: Arima) -> Order:
     return model.form.seasonal_order if isinstance(model, SeasonalModel) else (0, 0, 0)
 
 
+def _is_amount(x: FloatArray) -> bool:
+    """Whether the values are counts, or stop at zero as rainfall does."""
+    values = observed(x)
+    return bool(values.min() == 0 or (values.min() > 0 and not (values % 1).any()))
+
+
 def _forecast(model: Arima, times: Times | None, steps: int, level: float, log: bool) -> Forecast:
     paths = np.array([model.forecast(steps), *model.forecast_interval(steps, level)])
     with np.errstate(over="ignore"):
-        value, low, high = np.exp(paths) if log else paths
+        value, low, high = np.exp(paths) if log else np.maximum(paths, 0) if _is_amount(model.train) else paths
     return Forecast(value, low, high, level, times.at(len(model.train) + np.arange(steps)) if times else None)
 
 

@@ -1,7 +1,4 @@
-"""Nonlinear least squares within bounds, for kernels.
-
-The solver is compiled into each caller, and numba's cache does not notice that: after an edit here, delete the cache.
-"""
+"""Nonlinear least squares within bounds, for kernels."""
 
 from collections.abc import Callable
 from typing import Any

@@ -8,6 +8,7 @@ from predictability.diagnosis.seasonal import SeasonalModel
 from predictability.diagnosis.stationarity import UnitRootTests
 from predictability.forecast.arima.polynomials import is_invertible, is_stationary
 from predictability.forecast.arima.search import SMALLEST_ROOT
+from predictability.reading.table import counted
 from predictability.report.formats import listed, precise, time_labels
 from predictability.report.outlook import Step, first_and_last, forecast_steps, seasons
 from predictability.report.page import number
@@ -114,10 +115,18 @@ def log_offer(diagnosis: Diagnosis) -> str:
 def _seasonal_suggestion(diagnosis: Diagnosis) -> str:
     assert diagnosis.identification is not None
     p, d, q = diagnosis.identification.seasonal_p, diagnosis.seasonal_order[1], diagnosis.identification.seasonal_q
-    if p is None and q is None:
-        return "At the season's lags, neither is seen to cut off."
-    orders = [f"(0,{d},0)"] if 0 in (p, q) else [f"({p},{d},0)"] * (p is not None) + [f"(0,{d},{q})"] * (q is not None)
-    return f"The season's lags suggest seasonal orders {' or '.join(orders)}."
+    orders, fitted = _orders(p, d, q), "({},{},{})".format(*diagnosis.seasonal_order)
+    text = f"The season's lags suggest seasonal orders {' or '.join(orders)}."
+    if not orders:
+        text = "At the season's lags, correlation remains and does not cut off clearly."
+    if diagnosis.model.candidates and fitted not in orders:
+        text += f" By AICc, which judges the whole model, the search keeps {fitted}."
+    return text
+
+
+def _orders(p: int | None, d: int, q: int | None) -> list[str]:
+    """No terms are suggested only if neither the ACF nor the PACF stands out."""
+    return [f"(0,{d},0)"] if p == q == 0 else [f"({p},{d},0)"] * bool(p) + [f"(0,{d},{q})"] * bool(q)
 
 
 def suggestion(diagnosis: Diagnosis) -> str:
@@ -132,11 +141,20 @@ def _plain_suggestion(diagnosis: Diagnosis) -> str:
     p, d, q = diagnosis.identification.p, diagnosis.order[1], diagnosis.identification.q
     if p is None and q is None:
         return "both the ACF and the PACF tail off, which suggests AR and MA terms together, or a cycle."
-    if p == 0 or q == 0:
+    if p == q == 0:
         return f"the correlations are those of white noise, which suggests ARIMA(0,{d},0)."
-    acf, pacf = ("tails off" if lag is None else f"cuts off after lag {lag}" for lag in (q, p))
-    orders = [f"ARIMA({p},{d},0)"] * (p is not None) + [f"ARIMA(0,{d},{q})"] * (q is not None)
-    return f"the ACF {acf} and the PACF {pacf}, which suggests {' or '.join(orders)}."
+    acf, pacf = ({None: "tails off", 0: "does not stand out"}.get(lag, f"cuts off after lag {lag}") for lag in (q, p))
+    orders = " or ".join(f"ARIMA{order}" for order in _orders(p, d, q))
+    return f"the ACF {acf} and the PACF {pacf}, which suggests {orders or 'no clear order'}."
+
+
+def meaning(name: str) -> str:
+    """Of a coefficient such as `sar1`."""
+    term, lag = name.rstrip("0123456789"), int(name[-1]) if name[-1].isdigit() else 0
+    if not lag:
+        return {"mean": "the level", "drift": "the rise in each step"}[term]
+    what, unit = "value" if term.endswith("ar") else "error", "season" if term.startswith("s") else "step"
+    return f"weight of the {what} {counted(lag, unit)} back"
 
 
 def root_warning(diagnosis: Diagnosis) -> str:
@@ -181,6 +199,7 @@ def summary(diagnosis: Diagnosis) -> list[str]:
         f"{row.name} {precise(row.estimate, row.standard_error)} (s.e. {number(row.standard_error, 2)})"
         for row in diagnosis.coefficients
     ]
+    seasonal = [f"{row.name} is the {meaning(row.name)}" for row in diagnosis.coefficients if row.name.startswith("s")]
     lines = [
         verdict(diagnosis),
         outliers(diagnosis),
@@ -188,7 +207,7 @@ def summary(diagnosis: Diagnosis) -> list[str]:
         log_offer(diagnosis),
         f"Stationarity: {stationarity(diagnosis)}",
         f"Identification: {suggestion(diagnosis)}",
-        f"Coefficients: {', '.join(coefficients) or 'none'}.",
+        f"Coefficients: {', '.join(coefficients) or 'none'}." + f" {listed(seasonal)}." * bool(seasonal),
         root_warning(diagnosis),
         f"Residuals: {residual_tests(diagnosis)}",
         forecast(diagnosis),

@@ -1,4 +1,4 @@
-"""A model with one seasonal factor, estimated closely enough to print its coefficients and standard errors."""
+"""A model with one seasonal factor, fitted by the forecaster's estimator until its coefficients can be printed."""
 
 from predictability.diagnosis.seasonal.choice import LONGEST_PERIOD, fit_seasonal, season_to_model
 from predictability.diagnosis.seasonal.estimation import seasonal_standard_errors

@@ -1,20 +1,24 @@
-"""Maximum likelihood for one seasonal form. The forecaster's own fit stops early, where the forecasts have settled."""
+"""Maximum likelihood for one seasonal form, and its standard errors."""
 
 import math
+import warnings
 from contextlib import suppress
 
 import numpy as np
-from scipy.optimize import least_squares
 from statsmodels.tools.numdiff import approx_fprime, approx_hess3
 
-from predictability.diagnosis.seasonal.form import Form
+from predictability.diagnosis.seasonal.form import SIGNS, Form
 from predictability.diagnosis.seasonal.model import SeasonalModel
+from predictability.errors import FitFailed
 from predictability.forecast.arima.model import aicc
+from predictability.forecast.arima.polynomials import to_partials
+from predictability.forecast.seasonal_arima.likelihood import estimate
 from predictability.numerics.arrays import FloatArray, observed
 
 _AR_EDGE, _MA_EDGE = 0.99, 0.999  # of a partial autocorrelation; nearer to 1 the filter's start is not exact
 _STEP = 2e-4  # of the differences for the curvature
-_TOLERANCE = 1e-9  # relative gain in the sum of squares at which a fit ends
+_TOLERANCE = 1e-7  # in twice the log likelihood: close enough to print the coefficients
+_REFILLS = 3
 _EXACT = 1e-5  # of the differences' spread; the filter for gaps leaves errors so large in an exact season
 ROUNDING = 1e-9  # errors below this, in units of the differences' spread, are none
 
@@ -24,30 +28,56 @@ def _whole(form: Form, free: FloatArray) -> FloatArray:
     return free if form.constant else np.append(free, 0.0)
 
 
-def _weighted_errors(free: FloatArray, form: Form, y: FloatArray) -> FloatArray:
-    """Errors whose sum of squares gives the likelihood."""
-    errors, logs = form.errors(y, _whole(form, free), estimating=True)
-    return observed(errors) * math.exp(logs / 2)
-
-
 def _minus_log_likelihood(free: FloatArray, form: Form, y: FloatArray) -> float:
-    errors = _weighted_errors(free, form, y)
-    return len(errors) / 2 * math.log(2 * math.pi * math.e * (np.mean(errors**2) + ROUNDING**2))
+    errors, logs = form.errors(y, _whole(form, free))
+    errors = observed(errors)
+    return len(errors) / 2 * math.log(2 * math.pi * math.e * (np.mean(errors**2) * math.exp(logs) + ROUNDING**2))
+
+
+def _maximum(form: Form, y: FloatArray, start: FloatArray, edges: FloatArray) -> FloatArray:
+    """By the forecaster's estimator, which needs a value in each gap: it gets the model's own forecast."""
+    point = start.copy()
+    for _ in range(_REFILLS if np.isnan(y).any() else 1):
+        w = form.filled(y, point)
+        for lag in form.differences:
+            w = w[lag:] - w[:-lag]
+        estimate((w, form.factors, True), point, np.array([-edges, edges]), _TOLERANCE)
+    return point
+
+
+def _maximum_over_gaps(form: Form, y: FloatArray, start: FloatArray) -> FloatArray:
+    """By statsmodels, whose filter skips them."""
+    from statsmodels.tsa.statespace.sarimax import SARIMAX  # slow to load, and seldom needed
+
+    ar, ma, seasonal_ar, seasonal_ma, constant = form.coefficients(start)
+    line = np.arange(len(y)) if form.differences else np.ones(len(y))
+    orders = form.order, (*form.seasonal_order, form.period)
+    model = SARIMAX(y - observed(y)[0] * bool(form.differences), line if form.constant else None, *orders)
+    given = np.concatenate([constant[: form.constant], ar, ma, seasonal_ar, seasonal_ma, [1.0]])
+    with warnings.catch_warnings(action="ignore"):  # its result is kept only if it is the better one
+        found = model.fit(given, disp=False, return_params=True)
+    constant, *parts, _ = np.split(found, np.cumsum([form.constant, *form.sizes]))
+    partials = [to_partials(sign * part) for sign, part in zip(SIGNS, parts, strict=True)]
+    return np.append(np.concatenate(partials), constant.sum() * max(sum(form.differences), 1))
 
 
 def fit_form(x: FloatArray, form: Form, start: FloatArray, level: float, unit: float) -> SeasonalModel:
     """`start` is a point for `(x - level) / unit`."""
     y, count = (x - level) / unit, sum(form.sizes) + form.constant
-    edges = np.append(np.repeat([_AR_EDGE, _MA_EDGE] * 2, form.sizes), np.inf)[:count]
-    starts = np.zeros(count), np.clip(start[:count], -edges, edges)
+    edges = np.append(np.repeat([_AR_EDGE, _MA_EDGE] * 2, form.sizes), np.inf if form.constant else 0.0)
+
+    def best(*points: FloatArray) -> FloatArray:
+        return min(points, key=lambda point: _minus_log_likelihood(point[:count], form, y))
+
     with np.errstate(all="ignore"):  # with several roots at the edge the filter can overflow
-        free = min(starts, key=lambda at: _minus_log_likelihood(at, form, y))
-        if count:
-            free = least_squares(_weighted_errors, free, bounds=(-edges, edges), ftol=_TOLERANCE, args=(form, y)).x
+        point = _maximum(form, y, best(np.zeros(len(edges)), np.clip(start, -edges, edges)), edges)
+        if count and form.skips_gaps(y):
+            with suppress(FitFailed, np.linalg.LinAlgError):
+                point = best(point, np.clip(_maximum_over_gaps(form, y, point), -edges, edges))
+    free = point[:count]
     errors = observed(form.errors(y, _whole(form, free))[0])
     perfect = np.abs(errors).max() < _EXACT
     loglik = math.inf if perfect else -_minus_log_likelihood(free, form, y) - len(errors) * math.log(unit)
-    point = _whole(form, free).copy()
     point[-1] = point[-1] * unit + (0.0 if form.differences else level)
     ar, ma, seasonal_ar, seasonal_ma, constant = form.coefficients(point)
     return SeasonalModel(

@@ -14,7 +14,7 @@ from predictability.forecast.seasonal_arima.likelihood import innovations
 from predictability.numerics.arrays import FloatArray, IntArray, observed
 
 _EXACT_LENGTH, _EXACT_WORK = 3_000, 30_000_000  # values, and values times the period cubed: some seconds for a search
-_FEW_GAPS = 0.015  # share of the values
+SIGNS = (1, -1, 1, -1)  # of the AR, MA, seasonal AR and seasonal MA coefficients, as R gives them
 _DIFFUSE = 1e4  # noise variances: a value foreseen so badly only starts the differences
 
 
@@ -41,15 +41,19 @@ class Form:
     def sizes(self) -> list[int]:
         return [*self.order[::2], *self.seasonal_order[::2]]
 
+    @property
+    def factors(self) -> IntArray:
+        return np.array([(1, *self.sizes[:2]), (self.period, *self.sizes[2:])], dtype=np.int64)
+
     def coefficients(self, point: FloatArray) -> list[FloatArray]:
         """AR, MA, seasonal AR and seasonal MA with the signs that R gives them, and the mean or the drift of a step."""
         parts = np.split(point[:-1], np.cumsum(self.sizes)[:-1])
-        signed = [sign * from_partials(part) for sign, part in zip((1, -1, 1, -1), parts, strict=True)]
+        signed = [sign * from_partials(part) for sign, part in zip(SIGNS, parts, strict=True)]
         return [*signed, point[-1:] / max(sum(self.differences), 1)]
 
-    def errors(self, x: FloatArray, point: FloatArray, estimating: bool = False) -> tuple[FloatArray, float]:
+    def errors(self, x: FloatArray, point: FloatArray) -> tuple[FloatArray, float]:
         """One-step errors of equal variance, and the mean log of the variances that they were divided by."""
-        if not self._skips_gaps(x) or (estimating and self._gaps_are_harmless(x)):
+        if not self.skips_gaps(x):
             return self.fast_filter(x, point, np.empty(0, dtype=np.int64), 0)[:2]
         expected, variances = self._gap_filter(x, point)
         errors = np.where(variances < _DIFFUSE, (x - expected) / np.sqrt(variances), np.nan)
@@ -57,7 +61,7 @@ class Form:
 
     def ahead(self, x: FloatArray, point: FloatArray, steps: int) -> FloatArray:
         """The forecasts after `x`, and their variances at unit noise."""
-        if self._skips_gaps(x):
+        if self.skips_gaps(x):
             return self._gap_filter(np.append(x, np.full(steps, np.nan)), point)[:, len(x) :]
         left, right = self._polynomials(point)
         left = reduce(np.convolve, [_spaced(-np.ones(1), lag) for lag in self.differences], left)
@@ -68,25 +72,23 @@ class Form:
 
     def fast_filter(
         self, x: FloatArray, point: FloatArray, origins: IntArray, horizon: int
-    ) -> tuple[FloatArray, float, FloatArray]:
-        """`errors`, and forecasts by lead and origin. It is exact without gaps; a gap counts as its own forecast."""
+    ) -> tuple[FloatArray, float, FloatArray, FloatArray]:
+        """`errors`, forecasts by lead and origin, and `filled`. It is exact without gaps."""
         start, first = int(np.argmin(np.isnan(x))), sum(self.differences)
         y = x[start:].copy()
         y[:first] = bridged(y)[:first]
         errors, forecasts = np.full(len(x), np.nan), np.full((horizon, len(origins)), np.nan)
-        factors = np.array([(1, *self.sizes[:2]), (self.period, *self.sizes[2:])], dtype=np.int64)
         terms = difference_terms(self.differences)
-        logs = innovations(y, terms, factors, point, origins - start, forecasts, errors[start:])
-        return np.where(np.isnan(x), np.nan, errors), logs, forecasts
+        logs = innovations(y, terms, self.factors, point, origins - start, forecasts, errors[start:])
+        return np.where(np.isnan(x), np.nan, errors), logs, forecasts, y
 
-    def _skips_gaps(self, x: FloatArray) -> bool:
+    def filled(self, x: FloatArray, point: FloatArray) -> FloatArray:
+        """From its first observed value on, with the forecast in each gap."""
+        return self.fast_filter(x, point, np.empty(0, dtype=np.int64), 0)[3]
+
+    def skips_gaps(self, x: FloatArray) -> bool:
         """Whether there are gaps, and the slower filter that treats them exactly can be afforded."""
         return len(x) <= min(_EXACT_LENGTH, _EXACT_WORK / self.period**3) and bool(np.isnan(x).any())
-
-    def _gaps_are_harmless(self, x: FloatArray) -> bool:
-        """Whether they are too few to move an estimate, and none is among the values that start the differences."""
-        gaps = np.isnan(x)
-        return bool(gaps.mean() < _FEW_GAPS and not gaps[: sum(self.differences)].any())
 
     def _polynomials(self, point: FloatArray) -> tuple[FloatArray, FloatArray]:
         ar, ma, seasonal_ar, seasonal_ma, _ = self.coefficients(point)

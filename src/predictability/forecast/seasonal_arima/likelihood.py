@@ -13,7 +13,6 @@ from predictability.numerics.kernels import kernel, vectorised_kernel
 from predictability.numerics.least_squares import levenberg_marquardt
 
 MAX_ORDER = 3  # of one factor
-_TOLERANCE = 0.02  # a step that gains less than this in twice the log likelihood ends the search
 _MEMORY = 1e-4  # an impulse response is followed until it has fallen to this
 _LONGEST_MEMORY = 300  # lags of a factor
 # For `_apply`. Arrays, since numba would compile it anew for each literal.
@@ -156,6 +155,7 @@ def residuals(fields: ProblemFields, point: FloatArray, errors: FloatArray) -> f
 
 
 @kernel
-def estimate(fields: ProblemFields, point: FloatArray, bounds: FloatArray) -> float:
+def estimate(fields: ProblemFields, point: FloatArray, bounds: FloatArray, tolerance: float) -> float:
+    """A step that gains less than `tolerance` in twice the log likelihood ends the search."""
     count = len(fields[0])
-    return levenberg_marquardt(residuals, fields, count, point, bounds, _TOLERANCE / count)
+    return levenberg_marquardt(residuals, fields, count, point, bounds, tolerance / count)

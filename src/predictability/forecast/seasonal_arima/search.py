@@ -14,6 +14,7 @@ from predictability.numerics.arrays import FloatArray, IntArray
 Orders = tuple[int, ...]  # p and q of each factor in turn, and then 1 for a constant or 0
 
 _EDGE = 0.99  # of a partial autocorrelation
+_TOLERANCE = 0.02  # in twice the log likelihood: by then the forecasts have settled
 _MOST_SEASONAL = 1  # order of a seasonal factor in the search
 _REFITTED = 2  # best candidates that are fitted exactly
 _EXACT_WORK = 1_000_000  # values times the length of the state, up to which the exact likelihood is maximised
@@ -47,7 +48,7 @@ def _fit(w: FloatArray, factors: IntArray, point: FloatArray, constant: bool, ex
     bounds = np.empty((2, len(point)))
     bounds[0], bounds[1] = -_EDGE, _EDGE
     bounds[:, -1] = (-np.inf, np.inf) if constant else 0.0
-    return _scored(w, factors, point, constant, estimate((w, factors, exact), point, bounds))
+    return _scored(w, factors, point, constant, estimate((w, factors, exact), point, bounds, _TOLERANCE))
 
 
 def conditional_fit(w: FloatArray, lags: tuple[int, ...], orders: Orders) -> Estimate:
