@@ -23,11 +23,14 @@ _LAST = (
 FORECAST_COLUMNS = (
     *("yours", "mase_yours", "headroom", "headroom_low", "headroom_high", "verdict", "gain", "error_to_gain"),
     "versus_curve",
+    *("bias", "bias_low", "bias_high", "fault", "fault_gain", "fault_detail"),
+    *("coverage", "coverage_level", "coverage_verdict"),
+    *("best_forecast", "gain_of_best", "gain_of_best_low", "gain_of_best_high"),
 )
 TEXT_COLUMNS = (
     *("series", "status", "reason", "structure", "recommended", "periods", "forecast_horizon_time"),
     *("forecast_horizon_reason", "time_unit", "notes", "yours", "verdict", "versus_curve"),
-    "entropy_rate_reason",
+    *("entropy_rate_reason", "fault", "fault_detail", "coverage_verdict", "best_forecast"),
 )
 COUNT_COLUMNS = (
     *("lead", "n", "gaps", "word_length", "test_points", "period"),

@@ -48,10 +48,13 @@ class Finding(Traits, Comparison):
 
     @property
     def error_to_gain(self) -> float:
-        """The headroom in the series' units: of the mean absolute error, or of its root mean square if that judges."""
+        """The headroom, or what correcting a fault removed if that is more, in the series' units.
+
+        It is of the mean absolute error, or of its root mean square if that judges.
+        """
         if self.headroom is None:
             return math.nan
-        judged, share = self.headroom.losses.judged, self.headroom.share
+        judged, share = self.headroom.losses.judged, max([self.headroom.share, *(one.removed for one in self.faults)])
         if self.headroom.squared:
             return self.scale * math.sqrt(judged) * (1 - math.sqrt(1 - share))
         return self.scale * judged * share

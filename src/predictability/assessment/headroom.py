@@ -6,22 +6,20 @@ from dataclasses import asdict, astuple, dataclass, replace
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtrit
 
 from predictability.assessment.floor import Reference
+from predictability.assessment.means import FEWEST_INDEPENDENT, MANY_SERIES, inflation, margin_of, persistence
 from predictability.assessment.recommendation import losses
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.summaries import median
 
-Verdict = Literal["can_improve", "near_floor", "cannot_tell"]
+Verdict = Literal["can_improve", "near_floor", "below_floor", "cannot_tell"]
 
 NEAR = 0.1  # a forecast whose headroom is surely below this is near the floor
 _TOO_GOOD = 0.1  # of the floor: an error below this is more likely a leak than a skill
-_FEWEST_INDEPENDENT = 3
 _TRUSTED = 0.3  # of what the distance between two forecasts foretells, since the reference is not the ideal
-_SLIGHT = 0.1  # of the usual squared error
-_MANY_SERIES = 10
+_CLEARLY = 0.95  # of the floor: a forecast that is surely below the floor, and below this, knows more than we do
 
 
 @dataclass(frozen=True)
@@ -49,21 +47,6 @@ class Headroom:
     seen_answer: bool
     losses: Losses  # in units of MASE's denominator
     step: float = 1.0  # the mean loss of a step of the whole series, in the same units
-
-
-def margin_of(variance: float, freedom: float) -> float:
-    """Half of a 95% interval, by Student's t."""
-    return float(stdtrit(freedom, 0.975)) * math.sqrt(variance) if freedom >= _FEWEST_INDEPENDENT - 1 else math.inf
-
-
-def _persistence(values: FloatArray, least_squares: float = 0.0) -> float:
-    """The correlation of neighbours, about 0. Values whose squares are far below `least_squares` have next to none."""
-    return max(float(values[1:] @ values[:-1] / max(float(values @ values), least_squares, 1e-300)), 0.0)
-
-
-def _inflation(correlation: float) -> float:
-    """Of the variance of a mean, in an autoregression."""
-    return (1 + correlation) / (1 - correlation)
 
 
 def paired_losses(
@@ -100,10 +83,9 @@ def paired_losses(
 
     # Losses are as correlated as the signs of the errors, which for Gaussian ones is the arcsine of their correlation.
     errors = by_target((actual - reference.forecast)[points] / unit)
-    usual = by_target(np.sqrt(noise))
-    of_signs = 2 / math.pi * math.asin(_persistence(errors, _SLIGHT * float(usual @ usual)))
-    inflation, count = _inflation(max(_persistence(parts), of_signs)), len(parts)
-    variance = max(parts @ parts * count / max(count - 1, 1) * inflation, least * _inflation(of_signs))
+    of_signs = 2 / math.pi * math.asin(persistence(errors))
+    inflated, count = inflation(max(persistence(parts), of_signs)), len(parts)
+    variance = max(parts @ parts * count / max(count - 1, 1) * inflated, least * inflation(of_signs))
     floor = float(weight @ reference.floor[points]) / scale
     return Losses(
         judged=float(weight @ judged),
@@ -113,7 +95,7 @@ def paired_losses(
         recommended=float(weight @ losses((actual - recommended)[points] / unit, squared)),
         variation=float(weight @ losses((actual[points] - median(actual[points])) / unit, squared)),
         variance=float(variance),
-        freedom=max(count / inflation, min(count, _FEWEST_INDEPENDENT)) - 1,
+        freedom=max(count / inflated, min(count, FEWEST_INDEPENDENT)) - 1,
     )
 
 
@@ -121,7 +103,7 @@ def headroom(mean: Losses, squared: bool) -> Headroom:
     """The lower limit rests on what the reference really achieved, and the upper one on the least floor in doubt."""
     rounding = float(losses(np.array(MASE_RESOLUTION), squared))
     plausible = float(losses(np.array(_TOO_GOOD), squared)) * min(mean.floor, mean.variation)
-    seen_answer = mean.judged + rounding < plausible and mean.freedom >= _FEWEST_INDEPENDENT - 1
+    seen_answer = mean.judged + rounding < plausible and mean.freedom >= FEWEST_INDEPENDENT - 1
     if mean.judged <= rounding:
         return Headroom(
             0.0, 0.0, 0.0, "cannot_tell" if seen_answer else "near_floor", math.nan, squared, seen_answer, mean
@@ -132,8 +114,11 @@ def headroom(mean: Losses, squared: bool) -> Headroom:
         for least in (mean.floor, mean.reference + margin, mean.floor - mean.floor_bias - margin)
     )
     verdict: Verdict = "cannot_tell"
+    clearly = float(losses(np.array(_CLEARLY), squared)) * mean.floor
     if low > 0:
         verdict = "can_improve"
+    elif mean.judged + margin < mean.floor - mean.floor_bias and mean.judged < clearly and not seen_answer:
+        verdict = "below_floor"
     elif high < NEAR and not seen_answer:
         verdict = "near_floor"
     return Headroom(share, low, high, verdict, 1 - mean.recommended / mean.judged, squared, seen_answer, mean)
@@ -151,7 +136,7 @@ def pool(each: Sequence[Headroom]) -> Headroom:
     scaled = [_per_step(one) for one in each]
     mean, count = Losses(*np.mean([astuple(one) for one in scaled], axis=0).tolist()), len(each)
     mean = replace(mean, variance=mean.variance / count, freedom=mean.freedom * count)
-    if count >= _MANY_SERIES:  # their scatter is then a fair sample, and shows what a series' own test cannot
+    if count >= MANY_SERIES:
         scatter = float(np.var([one.judged - one.reference for one in scaled], ddof=1)) / count
         mean = replace(mean, variance=max(mean.variance, scatter), freedom=count - 1)
     return headroom(mean, all(one.squared for one in each))

@@ -1,11 +1,16 @@
 """Findings spelled out as rows of a wide table. Nothing reads a figure back from these columns' names."""
 
 import math
+from collections.abc import Sequence
 
+from predictability.assessment.audit import Audit
+from predictability.assessment.audit.coverage import Coverage
 from predictability.assessment.columns import Row, merge, worth_columns
 from predictability.assessment.comparison import YOURS
 from predictability.assessment.findings import Finding, findings
+from predictability.assessment.means import Mean
 from predictability.assessment.series import Assessment
+from predictability.assessment.standings import Standings
 from predictability.backtesting import scaled
 from predictability.entropy.curve import paper_mase
 
@@ -60,7 +65,34 @@ def _yours(found: Finding) -> Row:
     if room := found.headroom:
         columns |= {"headroom": room.share, "headroom_low": room.low, "headroom_high": room.high}
         columns |= {"verdict": room.verdict, "gain": room.gain, "error_to_gain": found.error_to_gain}
+    return columns | (_audit(found.audit) if found.audit else {}) | standing_columns(found.standings, found.yours)
+
+
+def _interval(name: str, mean: Mean) -> Row:
+    """An interval that is unbounded is left empty."""
+    ends = {f"{name}_low": mean.low, f"{name}_high": mean.high}
+    return {name: mean.value} | {column: end for column, end in ends.items() if math.isfinite(end)}
+
+
+def coverage_columns(coverages: Sequence[Coverage]) -> Row:
+    if not coverages:
+        return {}
+    widest = coverages[0]
+    return {"coverage": widest.share, "coverage_level": widest.level, "coverage_verdict": widest.width}
+
+
+def _audit(audit: Audit) -> Row:
+    columns = _interval("bias", audit.bias) | coverage_columns(audit.coverages)
+    if audit.faults:
+        largest = audit.faults[0]
+        columns |= {"fault": largest.kind, "fault_gain": largest.removed, "fault_detail": largest.text}
     return columns
+
+
+def standing_columns(standings: Standings | None, yours: str) -> Row:
+    if standings is None or yours not in standings.losses:
+        return {}
+    return {"best_forecast": standings.best} | _interval("gain_of_best", standings.behind(yours))
 
 
 def row(found: Finding) -> Row:

@@ -1,17 +1,16 @@
 """Many series in, one table out."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 from predictability.assessment.batches import map_series
-from predictability.assessment.columns import TEXT_COLUMNS, column_names
+from predictability.assessment.columns import TEXT_COLUMNS, Row, column_names
 from predictability.assessment.findings import Finding, failed, findings
-from predictability.assessment.headroom import Headroom, pool
-from predictability.assessment.rows import row
+from predictability.assessment.pooling import Pooled, pool_findings
+from predictability.assessment.rows import coverage_columns, row, standing_columns
 from predictability.assessment.series import Assessment, assess_series, longest_lead
 from predictability.assessment.settings import Settings
 from predictability.series import Series
@@ -34,12 +33,6 @@ class Assessed:
 
 
 @dataclass(frozen=True)
-class Pooled:
-    series: int  # how many
-    headroom: Headroom
-
-
-@dataclass(frozen=True)
 class Results:
     settings: Settings  # with the horizon that was used
     series: list[Assessed]
@@ -50,14 +43,10 @@ class Results:
     def findings(self) -> list[Finding]:
         return [found for one in self.series for found in one.findings]
 
-    @property
+    @cached_property
     def pooled(self) -> Mapping[str | None, Pooled]:
         """For each of the user's forecasts; or under None, for repeating the last value."""
-        each = defaultdict(list)
-        for found in self.findings:
-            if found.headroom:
-                each[found.yours].append(found.headroom)
-        return {yours: Pooled(len(rooms), pool(rooms)) for yours, rooms in each.items()}
+        return pool_findings(self.findings)
 
     def frame(self) -> "pd.DataFrame":
         import pandas as pd
@@ -72,14 +61,17 @@ class Results:
         frame = pd.DataFrame(columns)
         frame.attrs["notes"] = list(self.notes)
         if judged:
-            frame.attrs["pooled"] = {yours: _cells(one) for yours, one in self.pooled.items() if yours is not None}
+            frame.attrs["pooled"] = {
+                yours: _cells(yours, one) for yours, one in self.pooled.items() if yours is not None
+            }
         return frame
 
 
-def _cells(pooled: Pooled) -> dict[str, object]:
+def _cells(yours: str, pooled: Pooled) -> Row:
     room = pooled.headroom
     interval = {"headroom": room.share, "headroom_low": room.low, "headroom_high": room.high}
-    return {"series": pooled.series, **interval, "verdict": room.verdict, "gain": room.gain}
+    verdict = {"series": pooled.series, **interval, "verdict": room.verdict, "gain": room.gain}
+    return verdict | coverage_columns(pooled.coverages) | standing_columns(pooled.standings, yours)
 
 
 def _assess(settings: Settings, summarise: Summarise | None, series: Series) -> Assessed:

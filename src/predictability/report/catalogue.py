@@ -14,7 +14,12 @@ from predictability.report import sentences
 from predictability.report.formats import MISSING, amount, listed, share, span
 from predictability.report.sentences import Titles
 
-VERDICTS = {"can_improve": "can improve", "near_floor": "near floor", "cannot_tell": "cannot tell"}
+VERDICTS = {
+    "can_improve": "can improve",
+    "near_floor": "near floor",
+    "below_floor": "below floor",
+    "cannot_tell": "cannot tell",
+}
 _MOST_NAMED = 3
 _NAME_WIDTH = 28
 
