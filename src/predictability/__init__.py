@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from predictability.assessment import assess as assess
+    from predictability.api.assessing import assess as assess
     from predictability.backtesting import backtest as backtest
     from predictability.backtesting import mase as mase
     from predictability.diagnosis import diagnose as diagnose
@@ -26,7 +26,7 @@ _HOMES = {
     "PredictabilityError": "errors",
     "PredictabilityWarning": "errors",
     "SeriesTooShort": "errors",
-    "assess": "assessment",
+    "assess": "api.assessing",
     "auto_arima": "forecast.arima",
     "backtest": "backtesting",
     "diagnose": "diagnosis",

@@ -17,11 +17,12 @@ from predictability.assessment.standings import Standings, standings
 from predictability.backtesting import MASE_RESOLUTION, mean_errors, score
 from predictability.forecast.baselines import RandomWalk
 from predictability.forecast.contract import outcomes
-from predictability.numerics.arrays import BoolArray, FloatArray
+from predictability.numerics.arrays import BoolArray, FloatArray, spread_evenly
 from predictability.numerics.summaries import mean
 from predictability.series import Forecasts, Series
 
-YOURS = "yours"  # the forecaster in `scores` that is the user's
+YOURS = "yours"  # the forecaster in `errors` that is the user's
+_MOST_LEADS = 48
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -101,11 +102,15 @@ class Contest:
             return None
         if lead not in self._kept:
             actual = np.where(self._at(lead), self.actual, np.nan)
-            tables = {name: losses((actual - made) / self.scale, self.squared) for name, made in self.yours.items()}
-            self._kept[lead] = standings(
-                {name: table / self._step for name, table in tables.items()}, self.origins.test
-            )
+            unit = self.scale * (math.sqrt(self._step) if self.squared else self._step)
+            tables = {name: losses((actual - made) / unit, self.squared) for name, made in self.yours.items()}
+            self._kept[lead] = standings(tables, self.origins.test, self.squared)
         return cast(Standings | None, self._kept[lead])
+
+    @property
+    def some_leads(self) -> list[int]:
+        """As many as a chart or a sentence can hold."""
+        return list(spread_evenly(np.arange(1, self.origins.horizon + 1), _MOST_LEADS).tolist())
 
     def _at(self, lead: int | None) -> BoolArray:
         leads = np.arange(1, self.origins.horizon + 1)[:, None]

@@ -1,11 +1,11 @@
 """What is kept of an assessment for one row: its figures without its arrays."""
 
 import math
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from predictability.assessment.comparison import YOURS, Comparison
+from predictability.assessment.cross_check import CrossCheck, cross_check
 from predictability.assessment.floor import FEWEST_VALUES
 from predictability.assessment.runs import Failure
 from predictability.assessment.series import Assessment
@@ -40,7 +40,11 @@ class Finding(Traits, Comparison):
     times: Times | None = None
     periods: Periods = ()
     exponent: Exponent = field(default_factory=Exponent)
+    cross_check: CrossCheck = field(default_factory=CrossCheck)
+    has_known: bool = False  # covariates
+    start: int | None = None  # of a window, in its series
     reasons: tuple[str, ...] = ()  # why figures are missing
+    failures: Mapping[str, str] = field(default_factory=dict)  # by model, in its own words
     notes: tuple[str, ...] = ()  # what else a reader should know
 
     def mase(self, forecaster: str) -> float:
@@ -81,18 +85,24 @@ def _spikes(series: Series, periods: Periods) -> list[str]:
     return [f"{len(spikes):,} spikes{', such as' if len(spikes) > _MOST_SPIKES else ':'} {named}"]
 
 
-def _reasons(assessment: Assessment, comparison: Comparison, errors: Mapping[str, float]) -> list[str]:
+def _failures(assessment: Assessment, errors: Mapping[str, float], points: int) -> dict[str, str]:
+    if count_observed(assessment.series.values[: assessment.origins.split]) < 2:
+        return {}
+    failures = {}
+    for name, error in errors.items():
+        if isinstance(run := assessment.runs.get(name), Failure):
+            failures[name] = run.reason
+        elif math.isnan(error) and points:
+            failures[name] = "no forecast for any observed test value"
+    return failures
+
+
+def _reasons(assessment: Assessment, comparison: Comparison) -> list[str]:
     x, origins = assessment.series.values, assessment.origins
     if count_observed(x[: origins.split]) < 2:
         return [f"too short: {count_observed(x)} observed values leave fewer than 2 to train on"]
     undefined = undefined_mase(assessment.scale, comparison.points)
-    silent = defaultdict(list)
-    for name, error in errors.items():
-        if isinstance(run := assessment.runs.get(name), Failure):
-            silent[run.reason].append(name)
-        elif math.isnan(error) and comparison.points:
-            silent["no forecast for any observed test value"].append(name)
-    reasons = [f"{', '.join(names)}: {reason}" for reason, names in silent.items()] + [undefined]
+    reasons = [undefined]
     if assessment.structure.name and not undefined and math.isnan(comparison.floor.error):
         reasons.append(f"no floor: it needs {FEWEST_VALUES} observed values")
     if comparison.lead is None and comparison.yours is None and comparison.horizon < origins.horizon:
@@ -100,7 +110,7 @@ def _reasons(assessment: Assessment, comparison: Comparison, errors: Mapping[str
     return reasons
 
 
-def _finding(assessment: Assessment, comparison: Comparison, notes: list[str]) -> Finding:
+def _finding(assessment: Assessment, comparison: Comparison, checked: CrossCheck, notes: list[str]) -> Finding:
     series, lyapunov, room = assessment.series, assessment.lyapunov, comparison.headroom
     forecasters = [*assessment.runs] if comparison.yours is None else [*assessment.runs, YOURS]
     errors = {**dict.fromkeys(forecasters, math.nan), **comparison.errors}
@@ -115,7 +125,10 @@ def _finding(assessment: Assessment, comparison: Comparison, notes: list[str]) -
         series.times,
         assessment.origins.periods,
         Exponent(lyapunov.exponent, *lyapunov.interval) if lyapunov else Exponent(),
-        reasons=tuple(filter(None, [assessment.entropy.reason, *_reasons(assessment, comparison, errors)])),
+        reasons=tuple(filter(None, [assessment.entropy.reason, *_reasons(assessment, comparison)])),
+        failures=_failures(assessment, errors, comparison.points),
+        cross_check=checked,
+        has_known=bool(series.known),
         notes=tuple(notes),
         **assessment.traits(),
         **vars(replace(comparison, errors=errors)),
@@ -128,8 +141,12 @@ def findings(assessment: Assessment, by_lead: bool = False) -> list[Finding]:
     if by_lead:
         leads = range(1, assessment.origins.horizon + 1)
         comparisons = [assessment.contest.compare(whole.yours, lead) for whole in comparisons for lead in leads]
-    notes = _spikes(assessment.series, assessment.origins.periods)
-    return [_finding(assessment, comparison, notes) for comparison in comparisons]
+    notes, checked = _spikes(assessment.series, assessment.origins.periods), cross_check(assessment)
+    if checked.unseen_structure:
+        notes.append(
+            "the entropy rate gives far less error than the floor: there may be structure that no model here found"
+        )
+    return [_finding(assessment, comparison, checked, notes) for comparison in comparisons]
 
 
 def failed(series: Series, reason: str) -> list[Finding]:

@@ -1,7 +1,10 @@
 """Findings spelled out as rows of a wide table. Nothing reads a figure back from these columns' names."""
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
+
+import numpy as np
 
 from predictability.assessment.audit import Audit
 from predictability.assessment.audit.coverage import Coverage
@@ -95,9 +98,25 @@ def standing_columns(standings: Standings | None, yours: str) -> Row:
     return {"best_forecast": standings.best} | _interval("gain_of_best", standings.behind(yours))
 
 
+def _reason(found: Finding) -> str:
+    models = defaultdict(list)
+    for model, reason in found.failures.items():
+        models[reason].append(model)
+    return "; ".join([*found.reasons, *(f"{', '.join(names)}: {reason}" for reason, names in models.items())])
+
+
+def _stretch(found: Finding) -> Row:
+    """Its first and last time; without times, positions counted from 0."""
+    if found.start is None or not (steps := found.n + found.gaps):
+        return {}
+    ends = np.array([0, steps - 1])
+    return dict(zip(("start", "end"), found.times.at(ends) if found.times else found.start + ends, strict=True))
+
+
 def row(found: Finding) -> Row:
     return merge(
-        {"series": found.series, "n": found.n, "gaps": found.gaps, "reason": "; ".join(found.reasons)},
+        {"series": found.series, "n": found.n, "gaps": found.gaps, "reason": _reason(found)},
+        _stretch(found),
         {} if found.lead is None else {"lead": found.lead},
         found.entropy.columns(found.scale),
         {f"mase_{forecaster}": found.mase(forecaster) for forecaster in found.errors},

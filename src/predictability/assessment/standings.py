@@ -17,6 +17,7 @@ class Standings:
 
     losses: Mapping[str, float]  # the least first
     differences: Mapping[tuple[str, str], Mean]  # the first one's loss less the second's, for each pair in one order
+    squared: bool
     series: int = 1
 
     @property
@@ -36,7 +37,7 @@ def _ranked(losses: Mapping[str, float]) -> dict[str, float]:
     return dict(sorted(losses.items(), key=lambda item: item[1]))
 
 
-def standings(losses: Mapping[str, FloatArray], origins: IntArray) -> Standings | None:
+def standings(losses: Mapping[str, FloatArray], origins: IntArray, squared: bool) -> Standings | None:
     """From each forecast's losses by lead and origin, with NaN where it is not compared."""
     losses = {name: table for name, table in sorted(losses.items()) if not np.isnan(table).all()}
     if len(losses) < 2:
@@ -50,6 +51,7 @@ def standings(losses: Mapping[str, FloatArray], origins: IntArray) -> Standings 
     return Standings(
         _ranked({name: float(np.mean(weights * loss)) for name, loss in shared.items()}),
         {(a, b): block_mean(weights * (shared[a] - shared[b]), blocks) for a, b in combinations(shared, 2)},
+        squared,
     )
 
 
@@ -62,5 +64,6 @@ def pool_standings(each: Sequence[Standings]) -> Standings | None:
     return Standings(
         _ranked({name: float(np.mean([one.losses[name] for one in alike])) for name in names}),
         {pair: pooled_mean([one.differences[pair] for one in alike]) for pair in alike[0].differences},
+        all(one.squared for one in alike),
         len(alike),
     )

@@ -1,13 +1,13 @@
 """`predictability assess`"""
 
-from functools import partial
 from typing import Annotated
 
 from typer import Option
 
 from predictability.cli import options, shared
-from predictability.cli.output import check_outputs, progress, say
+from predictability.cli.output import progress, say
 from predictability.errors import PredictabilityError
+from predictability.runtime.writing import check_outputs
 
 
 @options.with_reader_options()
@@ -18,6 +18,8 @@ def assess(
         int | None, Option(metavar="H", help="Score leads 1 to H; by default 1, or as far as your forecasts reach.")
     ] = None,
     by_lead: Annotated[bool, Option("--by-lead", help="A row for each lead, in place of their mean.")] = False,
+    window: Annotated[int | None, Option(metavar="N", help="A row for each stretch of N steps.")] = None,
+    every: Annotated[int | None, Option(metavar="M", help="Steps from one stretch to the next; by default N.")] = None,
     period: options.Period = None,
     model: options.Model = None,
     format: options.OutputFormat = None,
@@ -43,24 +45,23 @@ def assess(
     check_outputs(inputs, {"--output": output, "--report": report})
 
     from predictability.assessment.settings import Settings, choose_models, choose_periods
-    from predictability.assessment.table import assess_dataset
+    from predictability.assessment.windows import Windows
     from predictability.cli.results import render
-    from predictability.report.assessment import assessment_page
     from predictability.report.catalogue import pooled_verdicts
-    from predictability.report.evidence import summarise_evidence
+    from predictability.report.writing import assess_and_draw, title_of
 
     with shared.naming_options():
         periods, models = choose_periods(period or None), choose_models(model or None)
         settings = Settings(horizon, by_lead, periods, models, word_length, delay, train_fraction)
+        windows = Windows.checked(window, every)
     dataset = shared.read_input(file, reader)
-    summarise = partial(summarise_evidence, settings=settings, count=len(dataset.series)) if report else None
     shared.compile_kernels(jobs)
-    with progress("Assessing", len(dataset.series)) as advance:
-        results = assess_dataset(dataset, settings, jobs=jobs, summarise=summarise, on_progress=advance)
+    results, page = assess_and_draw(dataset, settings, windows, title_of(inputs[0]) if report else None, jobs, progress)
 
     if report:  # first, as a reader of standard output may close it early
-        shared.deliver(assessment_page(results, shared.source_name(inputs[0])), report)
-    if format is not options.Format.table and None not in results.pooled:  # the rows have no place for these
+        shared.deliver(page, report)
+    only_rows = format is not options.Format.table  # which have no place for what holds over all series
+    if only_rows and not windows and None not in results.pooled:
         for line in pooled_verdicts(results):
             say(line)
     shared.deliver(render(results, format), output, format)

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from predictability.cli import options, shared
-from predictability.cli.output import check_outputs, compilation_progress, wrapped
+from predictability.cli.output import compilation_progress, wrapped
 from predictability.errors import PredictabilityError
+from predictability.runtime.writing import check_outputs
 
 if TYPE_CHECKING:
     from predictability.reading import Dataset

@@ -1,16 +1,13 @@
 """Results go to standard output, and everything else to standard error."""
 
-import os
 import shutil
 import sys
 import textwrap
 import threading
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from pathlib import Path
 
-from predictability.errors import PredictabilityError
 from predictability.runtime.writing import visible
 
 Count = Callable[[], tuple[int, int]]  # how many are done, and of how many
@@ -29,33 +26,6 @@ def wrapped(text: str) -> str:
     if not sys.stdout.isatty():
         return text
     return textwrap.fill(text, shutil.get_terminal_size().columns, subsequent_indent="  ", break_on_hyphens=False)
-
-
-def check_outputs(inputs: Sequence[str], outputs: Mapping[str, Path | None]) -> None:
-    """Refuse, before any long work, a path that cannot be written, is an input, or is given twice."""
-    taken: dict[Path, str] = {}
-    for option, path in outputs.items():
-        if path is None:
-            continue
-        if path.is_dir():
-            raise PredictabilityError(f"{option}: {path} is a folder; name a file")
-        if path.is_file() and any(_is_input(path, file) for file in inputs):
-            raise PredictabilityError(f"{option}: {path} is the input; choose another name")
-        target = path.resolve()
-        if taken.setdefault(target, option) != option:
-            raise PredictabilityError(f"{taken[target]} and {option} are both {path}; choose two names")
-        folder = next(parent for parent in target.parents if parent.exists())
-        is_device = path.exists() and not path.is_file()
-        can_create = is_device or (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK))
-        if not can_create or (path.exists() and not os.access(path, os.W_OK)):
-            raise PredictabilityError(f"{option}: cannot write {path}; choose a place that you may write to")
-
-
-def _is_input(path: Path, file: str) -> bool:
-    try:
-        return os.path.samestat(path.stat(), os.fstat(0) if file == "-" else Path(file).stat())
-    except OSError:
-        return False
 
 
 @contextmanager

@@ -1,12 +1,12 @@
 """`predictability predict`"""
 
-from functools import partial
 from typing import Annotated
 
 from typer import Option
 
 from predictability.cli import options, shared
-from predictability.cli.output import check_outputs, progress, say
+from predictability.cli.output import progress, say
+from predictability.runtime.writing import check_outputs
 
 
 @options.with_reader_options(without=("forecast", "forecasts"))
@@ -30,14 +30,12 @@ def predict(
     check_outputs(shared.input_files(file, reader), {"--output": output, "--report": report})
 
     from predictability.assessment.settings import Settings, choose_models, choose_periods
-    from predictability.assessment.table import assess_dataset
     from predictability.cli.predictions import render
     from predictability.prediction.series import check_level
     from predictability.prediction.table import predict_dataset
-    from predictability.report.assessment import prediction_page
-    from predictability.report.evidence import summarise_evidence
     from predictability.report.outlook import failures
     from predictability.report.sentences import model_titles
+    from predictability.report.writing import draw_predictions, title_of
 
     with shared.naming_options():
         settings = Settings(horizon, periods=choose_periods(period or None), models=choose_models(model or None))
@@ -49,11 +47,8 @@ def predict(
         predictions = predict_dataset(dataset, settings, level, jobs=jobs, on_progress=advance)
 
     if report:  # first, as a reader of standard output may close it early
-        summarise = partial(summarise_evidence, settings=settings, count=count, predict=False)
-        with progress("Assessing", count) as advance:
-            results = assess_dataset(dataset, settings, jobs=jobs, summarise=summarise, on_progress=advance)
-        shared.deliver(prediction_page(results, predictions, level, shared.source_name(file)), report)
+        shared.deliver(draw_predictions(dataset, settings, predictions, level, title_of(file), jobs, progress), report)
     if format is not options.Format.table:
-        for line in failures([series.name for series in dataset.series], predictions):
+        for line in failures([series.name for series in dataset.series], predictions, model_titles(settings)):
             say(line)
     shared.deliver(render(dataset, predictions, model_titles(settings), level, format), output, format)

@@ -52,7 +52,9 @@ def _for_people(series: Sequence[Series], predictions: Sequence[Prediction], tit
                 lines += table(_columns(outlook.predicted_steps(one.times, len(one.values), prediction)))
             parts.append(lines)
     else:
-        summary = outlook.models_used(predictions, titles) + outlook.failures([one.name for one in series], predictions)
+        summary = outlook.models_used(predictions, titles) + outlook.failures(
+            [one.name for one in series], predictions, titles
+        )
         parts += [list(map(wrapped, summary)), _ends(made[: MOST_LISTED // 2])]
         parts.append(["For every series and lead, pass --output forecasts.csv or --report report.html."])
     if made:

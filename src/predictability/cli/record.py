@@ -5,9 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from predictability.cli.output import check_outputs, progress, say
+from predictability.cli.output import progress, say
 from predictability.errors import PredictabilityError
-from predictability.runtime.writing import write_atomically
+from predictability.runtime.writing import check_outputs, write_atomically
 
 _RUNS, _LENGTH = 2, 5_000  # of the built-in programs
 

@@ -16,7 +16,7 @@ from predictability.runtime.workers import available_cores, has_backend
 from predictability.runtime.writing import write_atomically
 
 _KEYWORDS = (
-    *("horizon", "level", "period", "model", "word_length", "delay", "train_fraction"),
+    *("horizon", "level", "period", "model", "word_length", "delay", "train_fraction", "window", "every"),
     *("order", "seasonal_order", "constant", "log", "steps"),
 )
 

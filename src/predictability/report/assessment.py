@@ -1,7 +1,7 @@
 """The page of `assess --report` and `predict --report`. It embeds compact data, and draws what the reader asks for."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,12 +9,12 @@ import numpy as np
 
 from predictability.assessment.comparison import YOURS
 from predictability.assessment.findings import Finding
-from predictability.assessment.table import Results
+from predictability.assessment.table import Assessed, Results
 from predictability.backtesting import MASE_RESOLUTION, scaled
 from predictability.prediction.series import Prediction
 from predictability.reading.table import counted
-from predictability.report import catalogue, outlook, sentences
-from predictability.report.catalogue import GAIN, HEADROOM, HORIZON, TO_GAIN, VERDICT, Cell, Column
+from predictability.report import catalogue, outlook, over_time, portrait, sentences
+from predictability.report.catalogue import HORIZON, TO_GAIN, Cell, Column
 from predictability.report.chart_data import Chart, axis, plain, rounded
 from predictability.report.evidence import LEVEL, Evidence
 from predictability.report.formats import MISSING, amount, capitalised, figure
@@ -25,12 +25,12 @@ from predictability.runtime.writing import visible
 MOST_SERIES = 5000  # beyond this the page keeps those with most to gain
 
 
-def assessment_page(results: Results, source: str) -> str:
-    """`results` must have been made with `summarise_evidence`."""
+def assessment_page(results: Results, source: str, stretches: Results | None = None) -> str:
+    """`results` must have been made with `summarise_evidence`. `stretches` are the windows of the same series."""
     titles = sentences.model_titles(results.settings)
     predictions = [one.evidence.prediction if one.evidence else None for one in results.series]
-    columns = [VERDICT, HEADROOM, TO_GAIN, catalogue.model_column(titles), GAIN, HORIZON]
-    return _page(results, predictions, LEVEL, columns, catalogue.summary(results), source, predicting=False)
+    columns, lead = catalogue.columns(results, titles), catalogue.summary(results)
+    return _page(results, predictions, LEVEL, columns, lead, source, over_time.charts(stretches), predicting=False)
 
 
 def prediction_page(results: Results, predictions: Sequence[Prediction], level: float, source: str) -> str:
@@ -39,9 +39,9 @@ def prediction_page(results: Results, predictions: Sequence[Prediction], level: 
     names = [one.findings[0].series for one in results.series]
     columns = [*_forecast_columns(dict(zip(names, predictions, strict=True)), titles), HORIZON]
     columns.append(replace(TO_GAIN, optional=True))
-    lead = [*outlook.models_used(predictions, titles), *outlook.failures(names, predictions)]
-    lead = [*lead, *catalogue.pooled_verdicts(results)] if len(names) > 1 else []
-    return _page(results, predictions, level, columns, lead, source, predicting=True)
+    lead = [*outlook.models_used(predictions, titles), *outlook.failures(names, predictions, titles)]
+    lead = [*lead, *catalogue.pooled_worth(results), *catalogue.pooled_verdicts(results)] if len(names) > 1 else []
+    return _page(results, predictions, level, columns, lead, source, {}, predicting=True)
 
 
 def _forecast_columns(predictions: dict[str, Prediction], titles: Titles) -> list[Column]:
@@ -73,20 +73,21 @@ def _page(
     columns: Sequence[Column],
     lead: list[str],
     source: str,
+    by_stretch: Mapping[str, Chart],
     predicting: bool,
 ) -> str:
     titles = sentences.model_titles(results.settings)
     pairs = zip(results.series, predictions, strict=True)
-    kept = sorted(pairs, key=lambda pair: min(map(catalogue.gain_order, pair[0].findings)))[:MOST_SERIES]
+    kept = sorted(pairs, key=lambda pair: catalogue.series_order(pair[0]))[:MOST_SERIES]
     rows = [
-        (found, {"series": index, "place": place} | _row(found, columns, titles))
+        {"series": index, "place": one.findings.index(found)} | _row(found, one, columns, titles)
         for index, (one, _) in enumerate(kept)
-        for place, found in enumerate(one.findings)
+        for found in catalogue.best_first(one.findings)
     ]
     data = {
         "columns": [{"title": one.title, "numeric": one.numeric, "optional": one.optional} for one in columns],
-        "rows": [row for _, row in sorted(rows, key=lambda pair: catalogue.gain_order(pair[0]))],
-        "series": [_series(one.findings[0], one.evidence, made, level, titles) for one, made in kept],
+        "rows": rows,
+        "series": [_series(one, made, level, titles, by_stretch) for one, made in kept],
         "titles": titles,
         "level": outlook.level_name(level),
         "resolution": MASE_RESOLUTION,
@@ -113,20 +114,22 @@ def _score(error: float, scale: float) -> list[str]:
     return [amount(0.0 if mase < MASE_RESOLUTION else error), figure(mase)]
 
 
-def _row(found: Finding, columns: Sequence[Column], titles: Titles) -> dict[str, Any]:
+def _row(found: Finding, one: Assessed, columns: Sequence[Column], titles: Titles) -> dict[str, Any]:
     """One forecast of one series."""
     cells = [column.cell(found) for column in columns]
     tested = sorted(
         (name for name, error in found.errors.items() if not math.isnan(error)), key=found.errors.__getitem__
     )
-    floor = found.floor
+    floor, paragraphs = found.floor, sentences.paragraphs(found, titles, one.standings)
     return {
         "yours": found.yours,
         "verdict": found.headroom.verdict if found.headroom else None,
         "squared": bool(found.headroom and found.headroom.squared),
         "cells": [[cell.text, cell.rank] for cell in cells],
-        "answer": sentences.answer(found, titles),
-        "notes": sentences.notes(found),
+        "answer": paragraphs,
+        "judged": paragraphs.index(sentences.answer(found, titles)),
+        "notes": sentences.notes(found, titles),
+        "luck": sentences.luck(found, titles, *(name for name in tested if name != YOURS)),
         "scores": [[name, *_score(found.errors[name], found.scale)] for name in tested],
         "floor": None if math.isnan(floor.error) else _score(floor.error, found.scale),
         "floorRange": f"{_score(floor.low, found.scale)[0]} to {_score(floor.high, found.scale)[0]}",
@@ -136,21 +139,23 @@ def _row(found: Finding, columns: Sequence[Column], titles: Titles) -> dict[str,
 
 
 def _series(
-    found: Finding, evidence: Evidence | None, prediction: Prediction | None, level: float, titles: Titles
+    one: Assessed, prediction: Prediction | None, level: float, titles: Titles, by_stretch: Mapping[str, Chart]
 ) -> dict[str, Any]:
     """What all forecasts of one series share."""
-    test = found.entropy.test
+    found, evidence = one.findings[0], one.evidence
+    test, rate = found.entropy.test, found.entropy.rate
     return {
         "name": found.series,
         "size": counted(found.n, "value") + (f" and {counted(found.gaps, 'gap')}" if found.gaps else ""),
         "recommended": found.recommended,
-        "horizon": sentences.forecast_horizon(found),
-        "structure": found.structure.name,
-        "structureText": sentences.structure(found),
-        "exponent": sentences.exponent(found),
+        "forecasts": [each.yours for each in one.findings],
+        "structure": portrait.kind(found),
+        "entropyText": portrait.entropy(found),
+        "exponent": portrait.exponent(found),
+        "byEntropy": _score(rate.error, found.scale) if found.horizon == 1 and not math.isnan(rate.error) else None,
+        "overTime": by_stretch.get(found.series),
         "entropy": test and {"word": test.word_length, "wpe": test.wpe, "pe": test.pe, "p": test.p_value},
         "charts": evidence.charts if evidence else {},
-        "leads": evidence.leads if evidence else [],
         "outlook": _outlook(found, evidence, prediction, level, titles) if prediction else None,
     }
 

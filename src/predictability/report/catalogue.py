@@ -1,16 +1,19 @@
 """Many series at once: their order, the columns of their list, and the verdict over all of them."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from predictability.assessment.findings import Finding
 from predictability.assessment.headroom import NEAR, Headroom
+from predictability.assessment.pooling import Pooled
 from predictability.assessment.settings import Settings
-from predictability.assessment.table import Results
+from predictability.assessment.table import Assessed, Results
 from predictability.forecast import load_model
-from predictability.report import sentences
+from predictability.report import portrait, rivals, sentences
 from predictability.report.formats import MISSING, amount, listed, share, span
 from predictability.report.sentences import Titles
 
@@ -29,8 +32,12 @@ TERMS = {
     "headroom": "the share of a forecast's error that lies above the floor. "
     f"Near the floor means that it is surely below {NEAR:.0%}.",
     "to gain": "the headroom in the series' own units, for each value that is forecast.",
+    "behind": "the share of a forecast's error that the best of yours removes, on the same values.",
+    "worth": "the share of the floor that knowing the columns and holidays removes.",
+    "entropy rate": "how much of each value is new, given the past. It gives the least error by a formula, without "
+    "any model, and so checks the floor. It comes out too high on short series, and too low on spiky ones.",
     "gain": "the share of the error that the recommended model really removed, on the same values.",
-    "horizon": "how far ahead the past stops helping: from there on, no forecast does much better than the median.",
+    "horizon": "how far ahead the past helps. Further on, no forecast does much better than the median.",
     "WPE": "weighted permutation entropy, from 0 if the values always rise and fall in one pattern to 1 if in any.",
 }
 
@@ -65,6 +72,26 @@ def gain_order(found: Finding) -> float:
     return math.inf if math.isnan(found.error_to_gain) else -found.error_to_gain
 
 
+def best_first(findings: Iterable[Finding]) -> list[Finding]:
+    """The forecasts of one series."""
+
+    def error(found: Finding) -> float:
+        if found.standings:
+            return found.standings.losses.get(found.yours or "", math.inf)
+        return found.headroom.losses.judged if found.headroom else math.inf
+
+    return sorted(findings, key=error)
+
+
+def ranked(results: Results) -> list[Assessed]:
+    """By what there is to gain over the best forecast of each."""
+    return sorted(results.series, key=series_order)
+
+
+def series_order(one: Assessed) -> float:
+    return gain_order(best_first(one.findings)[0])
+
+
 def short_name(name: str) -> str:
     """Long names tend to differ at their ends, so the middle goes."""
     name = " ".join(name.split())
@@ -86,12 +113,38 @@ def _of_headroom(cell: Callable[[Headroom], Cell]) -> Callable[[Finding], Cell]:
 
 def _horizon(found: Finding) -> Cell:
     if found.reach.steps:
-        return Cell(span(found.times, found.reach.steps), found.reach.steps)
+        return Cell(f"< {span(found.times, found.reach.steps)}", found.reach.steps)
     if found.reach.tested:
         return Cell(f"> {span(found.times, found.reach.tested)}", found.reach.tested + 0.5)
     return Cell(MISSING)
 
 
+def _behind(found: Finding) -> Cell:
+    if found.yours is None or not found.standings or found.yours not in found.standings.losses:
+        return Cell(MISSING)
+    behind = found.standings.behind(found.yours).value
+    return Cell("best" if found.yours == found.standings.best else share(behind), behind)
+
+
+def _floor(found: Finding) -> Cell:
+    return Cell(sentences.errors_in_units(found, found.headroom)[2] if found.headroom else MISSING, found.floor.error)
+
+
+def _worth(found: Finding) -> Cell:
+    return Cell(share(found.worth.whole.value), found.worth.whole.value) if found.worth else Cell(MISSING)
+
+
+def _kind(found: Finding) -> Cell:
+    name = portrait.kind(found).replace("_", " ") if found.errors else ""
+    return Cell(name or MISSING, name)
+
+
+def _fault(found: Finding) -> Cell:
+    return Cell(found.faults[0].kind, found.faults[0].kind) if found.faults else Cell(MISSING, "")
+
+
+KIND, FLOOR, WORTH = Column("structure", _kind, numeric=False), Column("floor", _floor), Column("worth", _worth)
+BEHIND, FAULT = Column("behind", _behind, optional=True), Column("fault", _fault, numeric=False, optional=True)
 VERDICT = Column("verdict", _of_headroom(lambda room: Cell(VERDICTS[room.verdict], room.verdict)), numeric=False)
 HEADROOM = Column("headroom", _of_headroom(lambda room: Cell(share(room.share), room.share)))
 INTERVAL = Column("interval", _of_headroom(lambda room: Cell(interval(room), room.low)), optional=True)
@@ -104,6 +157,26 @@ def model_column(titles: Titles) -> Column:
     return Column("our model", lambda found: model_cell(found.recommended, titles), numeric=False, optional=True)
 
 
+def columns(results: Results, titles: Titles) -> list[Column]:
+    """Of the list, for the terminal and the page alike. Where room is short, the last optional ones go first."""
+    findings = results.findings
+    worth = [WORTH] * any(found.worth for found in findings)
+    if all(found.yours is None for found in findings):
+        return [
+            *worth,
+            KIND,
+            replace(HORIZON, optional=False),
+            FLOOR,
+            replace(TO_GAIN, optional=True),
+            model_column(titles),
+        ]
+    behind, fault = (
+        [BEHIND] * any(found.standings for found in findings),
+        [FAULT] * any(found.faults for found in findings),
+    )
+    return [*worth, VERDICT, HEADROOM, TO_GAIN, *behind, *fault, HORIZON, GAIN, INTERVAL, model_column(titles)]
+
+
 def tested_leads(results: Results) -> str:
     """How far ahead the forecasts were tested."""
     horizon = max(found.horizon for found in results.findings)
@@ -112,20 +185,68 @@ def tested_leads(results: Results) -> str:
     return f"{ahead} ahead" if horizon == 1 else f"up to {ahead} ahead"
 
 
+def _pooled_verdict(yours: str | None, pooled: Pooled) -> str:
+    room = pooled.headroom
+    text = [f"Over {pooled.series:,} series, {sentences.verdict(yours, room)}"]
+    text[0] += "." if pooled.faulty and not room.low else f": {sentences.headroom(room)}."
+    if pooled.faulty:
+        kinds = tally(found.faults[0].kind for found in pooled.faulty)
+        removed = share(float(np.median([found.faults[0].removed for found in pooled.faulty])))
+        text.append(
+            f"In {len(pooled.faulty):,} of them its errors could have been foreseen ({kinds}); "
+            f"correcting that removes {removed} at the median."
+        )
+    if room.seen_answer and yours is not None:
+        text.append("It is too good to trust, and may have seen the values.")
+    elif not math.isnan(room.gain):
+        keep = yours is not None and room.gain < sentences.SAME and not pooled.faulty
+        text.append(f"Our recommended models had {sentences.achieved(room)}{': keep yours' * keep}.")
+    if room.verdict == "below_floor" and yours is not None:
+        text.append(sentences.CHECKING)
+    return " ".join(text + rivals.coverage(pooled.coverages))
+
+
 def pooled_verdicts(results: Results) -> list[str]:
-    """One for each forecast that was judged on several series, the best forecast first."""
-    lines = []
-    for yours, pooled in sorted(results.pooled.items(), key=lambda item: item[1].headroom.share):
-        if pooled.series > 1:
-            room = pooled.headroom
-            text = f"Over {pooled.series:,} series, {sentences.verdict(yours, room)}: {sentences.headroom(room)}."
-            if room.seen_answer and yours is not None:
-                text += " It is too good to trust, and may have seen the values."
-            elif not math.isnan(room.gain):
-                text += f" Our recommended models had {sentences.achieved(room)}"
-                text += ": keep yours." if yours is not None and room.gain < sentences.SAME else "."
-            lines.append(text)
-    return lines
+    """Which forecast is best, and then a verdict for each that was judged on several series, the best first."""
+    several = {yours: pooled for yours, pooled in results.pooled.items() if pooled.series > 1}
+    standings = next((pooled.standings for pooled in several.values()), None)
+    losses = standings.losses if standings else {}
+    order = sorted(several, key=lambda yours: losses.get(yours or "", math.inf))
+    best = " ".join(rivals.ranking(standings, results.standings_by_lead))
+    return list(filter(None, [best, *(_pooled_verdict(yours, several[yours]) for yours in order)]))
+
+
+def pooled_worth(results: Results) -> list[str]:
+    valued = [found for one in results.series if (found := one.findings[0]).worth]
+    worths = [found.worth for found in valued if found.worth and not math.isnan(found.worth.whole.value)]
+    if len(worths) < 2:
+        return []
+    whole = [worth.whole.value for worth in worths]
+    text = (
+        f"What you gave removes {share(float(np.median(whole)))} of the floor, at the median of {len(worths):,} series "
+        f"(from {share(min(whole))} to {share(max(whole))})."
+    )
+    parts = defaultdict(list)
+    for name, part in (item for worth in worths for item in worth.parts.items() if not math.isnan(item[1].value)):
+        parts[portrait.covariate(name)].append(part.value)
+    medians = sorted(((float(np.median(values)), name) for name, values in parts.items()), reverse=True)
+    if len(medians) > 1:
+        text += f" One by one: {listed([f'{name} {share(median)}' for median, name in medians])}."
+    return [f"{text} {portrait.AS_OBSERVED}" if any(found.has_known for found in valued) else text]
+
+
+def _outline(results: Results) -> str:
+    """What the series are, and how far they can be forecast."""
+    described = [found for one in results.series if portrait.is_described(found := one.findings[0])]
+    if len(described) < 2:
+        return ""
+    text = f"Structure of {len(described):,} series: {tally(_kind(found).text for found in described)}."
+    reaches = Counter(
+        "not even one step" if reach.steps == 1 else "a limited one" if reach.steps else "beyond what can be tested"
+        for reach in (found.reach for found in described)
+        if reach.tested
+    )
+    return f"{text} Forecast horizon: {tally(reaches.elements())}." if reaches else text
 
 
 def tally(names: Iterable[str]) -> str:
@@ -148,7 +269,9 @@ def _most_to_gain(findings: Sequence[Finding], titles: Titles, several: bool) ->
     error = sentences.errors_in_units(first, first.headroom)[0]
     text = f"Of those that can be improved, {name} has most to gain: {amount(first.error_to_gain)}"
     text += f" of its error of {error}."
-    if first.headroom.gain >= sentences.SAME:
+    if first.faults:
+        text += f" There it {first.faults[0].text}."
+    elif first.headroom.gain >= sentences.SAME:
         text += f" There {titles.get(first.recommended, first.recommended)} had {sentences.achieved(first.headroom)}."
     return text
 
@@ -158,6 +281,7 @@ def _counts(results: Results) -> str:
     phrases = {
         "can_improve": "{:,} can be improved",
         "near_floor": "{:,} near the floor",
+        "below_floor": "{:,} below the floor",
         "cannot_tell": "cannot tell for {:,}",
     }
     parts = [phrase.format(verdicts[verdict]) for verdict, phrase in phrases.items() if verdict in verdicts]
@@ -165,15 +289,19 @@ def _counts(results: Results) -> str:
 
 
 def summary(results: Results) -> list[str]:
-    """The answer over all series, in a few lines. One series with one forecast needs none."""
+    """The answer over all series, in a few lines. One series needs none."""
     findings, titles = results.findings, sentences.model_titles(results.settings)
-    if len(findings) == 1:
+    if len(results.series) == 1:
         return []
-    several = len(findings) > len(results.series)
-    lines = [*pooled_verdicts(results), _counts(results), _most_to_gain(findings, titles, several)]
+    lines = pooled_worth(results)
+    if all(found.yours is None for found in findings):
+        lines += [_outline(results), *pooled_verdicts(results)]
+    else:
+        best = [best_first(one.findings)[0] for one in results.series]
+        lines += [*pooled_verdicts(results), _counts(results), _most_to_gain(best, titles, len(findings) > len(best))]
     if lacking := [found for found in findings if not found.headroom and found.structure.name != "constant"]:
         count, first = len({found.series for found in lacking}), lacking[0]
-        example = f"{short_name(first.series)}: {first.reasons[-1]}" if first.reasons else short_name(first.series)
+        example = ": ".join([short_name(first.series), *sentences.reasons(first, titles)[:1]])
         lines.append(
             f"No verdict for {example}." if count == 1 else f"No verdict for {count:,} series, such as {example}."
         )

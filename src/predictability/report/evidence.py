@@ -9,6 +9,7 @@ from predictability.assessment.series import Assessment
 from predictability.assessment.settings import Settings
 from predictability.entropy import pattern_distribution
 from predictability.errors import failure_reason
+from predictability.forecast.baselines import RandomWalk
 from predictability.numerics.arrays import FloatArray, observed, spread_evenly
 from predictability.prediction.series import Prediction, failed, predict_series
 from predictability.report.chart_data import VALUE_DIGITS, Chart, axis, rounded, trace
@@ -20,7 +21,6 @@ LEVEL = 0.9  # of the forecast's interval on the page of an assessment
 _SHOWN_AHEAD = 12  # steps that are forecast there if only one was tested
 _FEW_SERIES = 100  # up to here a page can afford more points, and every model's forecasts
 _MOST_PATTERNS = 24
-_MOST_LEADS = 24
 _TESTED = 72  # latest values that are shown with their forecasts
 _LEAD_IN = 10  # training values shown before the tested forecasts
 _HORIZONS_BEFORE, _FEWEST_BEFORE = 3, 36  # values shown before the forecast
@@ -29,7 +29,6 @@ _HORIZONS_BEFORE, _FEWEST_BEFORE = 3, 36  # values shown before the forecast
 @dataclass(frozen=True)
 class Evidence:
     charts: dict[str, Chart | None]
-    leads: list[Chart | None]  # for each finding
     prediction: Prediction | None
 
 
@@ -49,11 +48,11 @@ def summarise_evidence(
         "overview": _overview(series, points, assessment.origins.split),
         "recent": _recent(series, min(max(_HORIZONS_BEFORE * horizon, _FEWEST_BEFORE), points)),
         "test": _test(assessment, _TESTED if few else _TESTED // 2, every_model=few),
+        "leads": _leads(assessment),
         "patterns": _patterns(assessment, settings.delay),
         "divergence": _divergence(assessment, points // 4),
     }
-    leads = [_leads(assessment, comparison.yours) for comparison in assessment.comparisons]
-    return Evidence(charts, leads, _predicted(series, replace(settings, horizon=horizon)) if predict else None)
+    return Evidence(charts, _predicted(series, replace(settings, horizon=horizon)) if predict else None)
 
 
 def _predicted(series: Series, settings: Settings) -> Prediction:
@@ -76,7 +75,7 @@ def _test(assessment: Assessment, points: int, every_model: bool) -> Chart | Non
     """The end of the test part. Each value has the forecast from the nearest origin that the user's forecasts have."""
     series, origins, contest = assessment.series, assessment.origins, assessment.contest
     x, targets = series.values, origins.test + np.arange(origins.horizon)[:, None]
-    yours = [contest.laid_out(given) for given in series.forecasts.values()]
+    yours = list(contest.yours.values())
     covered = ~np.isnan(np.append(x, np.nan).take(targets, mode="clip"))
     if any(np.isfinite(table[covered]).any() for table in yours):
         covered &= np.isfinite(yours).any(axis=0)
@@ -103,20 +102,32 @@ def _test(assessment: Assessment, points: int, every_model: bool) -> Chart | Non
     }
 
 
-def _leads(assessment: Assessment, yours: str | None) -> Chart | None:
-    """The errors at each lead, in the series' units and by the loss that judges it."""
-    if assessment.origins.horizon == 1:
+def _leads(assessment: Assessment) -> Chart | None:
+    """The errors at each lead, in the series' units and by the loss that judges it.
+
+    At each lead all lines are over the same points: those that the user's forecasts share, if they reach so far.
+    """
+    contest, x, origins = assessment.contest, assessment.series.values, assessment.origins
+    if contest.judge is None or not assessment.scale > 0:
         return None
-    leads = spread_evenly(np.arange(1, assessment.origins.horizon + 1), _MOST_LEADS).tolist()
-    rooms = {lead: room for lead in leads if (room := assessment.contest.compare(yours, lead).headroom)}
-    if len(rooms) < 2:
+    rows, power = np.array(contest.some_leads) - 1, 2 if contest.squared else 1
+    judged = list(contest.yours.values()) or [RandomWalk().from_origins(x, origins.test, origins.horizon)]
+    errors = np.array([contest.actual[rows] - made[rows] for made in (*judged, contest.ours)])
+    losses = np.array(
+        [*np.abs(errors / assessment.scale) ** power, contest.judge.floor[rows] / assessment.scale**power]
+    )
+    missing = np.isnan(losses)
+    points = ~(missing & ~missing.all(axis=2, keepdims=True)).any(axis=0)
+    with np.errstate(invalid="ignore"):
+        means = losses.sum(axis=2, where=points) / points.sum(axis=1)
+    shown = ~np.isnan(means[-1])
+    if not shown.any():
         return None
-    squared = any(room.squared for room in rooms.values())
-    losses = np.array([(room.losses.judged, room.losses.recommended, room.losses.floor) for room in rooms.values()])
-    judged, recommended, floor = map(rounded, in_units(losses.T, squared, assessment.scale))
-    spans = [span(assessment.series.times, lead) for lead in rooms]
-    lines = {"judged": judged, "recommended": recommended, "floor": floor}
-    return lines | {"leads": list(rooms), "spans": spans, "squared": squared}
+    *lines, recommended, floor = map(rounded, in_units(means[:, shown], contest.squared, assessment.scale))
+    leads = (rows[shown] + 1).tolist()
+    spans = [span(assessment.series.times, lead) for lead in leads]
+    drawn = {"judged": lines, "recommended": recommended, "floor": floor}
+    return drawn | {"leads": leads, "spans": spans, "squared": contest.squared}
 
 
 def _patterns(assessment: Assessment, delay: int) -> Chart | None:
@@ -138,10 +149,8 @@ def _divergence(assessment: Assessment, points: int) -> Chart | None:
     if result is None:
         return None
     steps = spread_evenly(np.flatnonzero(np.isfinite(result.divergence)), points)
-    fitted = range(len(result.divergence))[result.fit_range]
     return {
         "steps": steps.tolist(),
         "distances": rounded(result.divergence[steps]),
-        "fit": [fitted[0], fitted[-1]] if fitted and result.chaotic else None,
         "reason": result.reason,
     }

@@ -9,7 +9,7 @@ from predictability.numerics.arrays import FloatArray
 from predictability.prediction.series import Prediction
 from predictability.report.catalogue import short_name, tally
 from predictability.report.formats import listed, precise, steps_and_span, time_labels
-from predictability.report.sentences import Titles
+from predictability.report.sentences import Titles, for_readers
 from predictability.series import Times
 
 _DIGITS = 10  # an interval is this many times as wide as the last but one digit shown
@@ -66,9 +66,16 @@ def seasons(times: Times | None, periods: Sequence[int]) -> str:
     return f"a season of {lengths}" if len(periods) == 1 else f"seasons of {lengths}"
 
 
+def why_not(prediction: Prediction, titles: Titles) -> str:
+    """A reason that begins with a model's name is that model's own message, which stays in the table."""
+    if prediction.reason.partition(":")[0] in titles:
+        return "no model could be fitted; the column 'reason' of the results has their messages"
+    return for_readers(prediction.reason)
+
+
 def method(times: Times | None, prediction: Prediction, titles: Titles) -> str:
     if prediction.reason:
-        return f"No forecast: {prediction.reason}."
+        return f"No forecast: {why_not(prediction, titles)}."
     text = f"Forecast by {titles[prediction.model]}"
     return f"{text}; the series has {seasons(times, prediction.periods)}." if prediction.periods else f"{text}."
 
@@ -78,8 +85,10 @@ def models_used(predictions: Sequence[Prediction], titles: Titles) -> list[str]:
     return [f"Forecasts of {len(used):,} series, by {tally(used)}."] if used else []
 
 
-def failures(names: Sequence[str], predictions: Sequence[Prediction]) -> list[str]:
-    failed = [(short_name(name), one.reason) for name, one in zip(names, predictions, strict=True) if one.reason]
+def failures(names: Sequence[str], predictions: Sequence[Prediction], titles: Titles) -> list[str]:
+    failed = [
+        (short_name(name), why_not(one, titles)) for name, one in zip(names, predictions, strict=True) if one.reason
+    ]
     if not failed:
         return []
     name, reason = failed[0]

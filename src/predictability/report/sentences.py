@@ -1,6 +1,7 @@
-"""What was found of one series, in a planner's words: for the terminal and the page alike."""
+"""The answer for one series and one forecast, in a planner's words: for the terminal and the page alike."""
 
 import math
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -10,27 +11,23 @@ from predictability.assessment.comparison import YOURS
 from predictability.assessment.findings import Finding
 from predictability.assessment.headroom import Headroom
 from predictability.assessment.settings import Settings
+from predictability.assessment.standings import Standings
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.numerics.arrays import FloatArray
 from predictability.reading.table import counted
-from predictability.report.formats import amount, capitalised, figure, share, steps_and_span
+from predictability.report import portrait, rivals
+from predictability.report.formats import amount, capitalised, listed, share, span
 
 Titles = Mapping[str, str]  # what a forecaster calls each model
 
 LAST_VALUE = "repeating the last value"
 SAME = 0.005  # a gain that rounds to 0%
 _RUN_TOGETHER = 0.5  # errors worth less than this share of as many independent ones
-_ORDERED = 0.01  # p-value of the shuffle test
-_STRUCTURES = {
-    "constant": "it never changes",
-    "noise": "earlier values say nothing about the next",
-    "random_walk": "earlier changes say nothing about the next",
-    "periodic": "it repeats",
-    "linear": "each value follows in proportion from earlier ones",
-    "nonlinear": "each value follows from earlier ones, but not in proportion",
-    "chaotic": "it follows a rule under which small differences grow",
-    "undecided": "the values do not show which kind it has",
-}
+CHECKING = (
+    "It knows something that we were not given. To check it, name the columns that it uses with --known or --past, "
+    "and the country with --holidays."
+)
+_PYTHON_FAULT = re.compile(r"\w+(Error|Exception|Failed)\b")
 
 
 def model_titles(settings: Settings) -> Titles:
@@ -50,16 +47,24 @@ def verdict(yours: str | None, room: Headroom) -> str:
         return f"{subject} can be improved{' on' if yours is None else ''}"
     if room.verdict == "near_floor":
         return f"{subject} is near the floor"
+    if room.verdict == "below_floor":
+        return f"{subject} is below the floor"
     return f"the test cannot tell whether {subject} can be improved{' on' if yours is None else ''}"
 
 
 def headroom(room: Headroom) -> str:
+    if room.verdict == "below_floor":
+        return f"it has {share(1 - room.losses.judged / room.losses.floor)} less {_loss(room)}"
     return f"headroom {share(room.share)} (95% interval {share(room.low)} to {share(room.high)})"
+
+
+def _loss(room: Headroom) -> str:
+    return "squared error" if room.squared else "error"
 
 
 def achieved(room: Headroom) -> str:
     """What the recommended model had, beside the judged forecast."""
-    error = "squared error" if room.squared else "error"
+    error = _loss(room)
     if abs(room.gain) < SAME:
         return f"the same {error}"
     if room.gain <= -1:
@@ -81,12 +86,11 @@ def errors_in_units(found: Finding, room: Headroom) -> list[str]:
 
 def _errors(found: Finding, room: Headroom) -> str:
     judged, _, floor = errors_in_units(found, room)
-    whose = "the last value's" if found.yours is None else "your"
-    text = f"{capitalised(whose)} mean error is {judged}"
+    text = f"Your mean error is {judged}"
     if room.squared:
-        text = f"Most values are zero, so squared error judges this series: {whose} root mean square error is {judged}"
-    if found.error_to_gain > 0:
-        return f"{text} and the floor is {floor}, which leaves {amount(found.error_to_gain)} to gain."
+        text = f"Most values are zero, so squared error judges this series: your root mean square error is {judged}"
+    if room.share > 0:
+        return f"{text} and the floor is {floor}; there is {amount(found.error_to_gain)} to gain."
     return f"{text}, and the floor is estimated at {floor}."
 
 
@@ -107,18 +111,18 @@ def _is_best(found: Finding, room: Headroom) -> bool:
 
 
 def _advice(found: Finding, room: Headroom, titles: Titles) -> str:
-    if room.seen_answer and found.yours is not None:
+    if room.seen_answer:
         return "It is too good to trust: check that it was made before the values were known."
+    if room.verdict == "below_floor":
+        return f"Keep it. {CHECKING}"
     title = titles.get(found.recommended, found.recommended)
+    if found.faults and not (room.low > 0 and room.gain > found.faults[0].removed):
+        return "" if math.isnan(room.gain) else f"Correct it and keep it: our model, {title}, had {achieved(room)}."
     if math.isnan(room.gain):
-        return "Keep it." if found.yours is not None and room.verdict == "near_floor" else ""
-    if found.yours is None and found.recommended == "random_walk":
-        return "The last value is also the recommended model."
+        return "Keep it." if room.verdict == "near_floor" else ""
     if room.gain >= SAME and room.verdict == "can_improve":
         return f"Use {title}: on the same values it had {achieved(room)}."
     result = f"recommended model, {title}, had {achieved(room)}"
-    if found.yours is None:
-        return f"The {result}."
     if _is_best(found, room):
         return f"Keep it: it is the best of all that were tried. Our {result}."
     if room.gain < SAME:
@@ -128,66 +132,85 @@ def _advice(found: Finding, room: Headroom, titles: Titles) -> str:
     return f"Our {result}, which may be luck."
 
 
+def for_readers(reason: str) -> str:
+    """A message of Python's is for the table's column, where a maintainer will ask for it."""
+    return (
+        "an unexpected fault, which the column 'reason' of the results names" if _PYTHON_FAULT.match(reason) else reason
+    )
+
+
+def reasons(found: Finding, titles: Titles) -> list[str]:
+    """Why figures are missing, without the models' own messages."""
+    models = [titles.get(name, name) for name in found.failures if name != YOURS]
+    text = list(map(for_readers, found.reasons))
+    if models:
+        text.append(f"{listed(models)} could not forecast this series")
+    if YOURS in found.failures:
+        text.append(f"{forecaster(found.yours)} has no value for any observed time of the test")
+    return text
+
+
 def _without_verdict(found: Finding, titles: Titles) -> list[str]:
     if found.structure.name == "constant":
         return ["It is constant, so its forecast is its one value and there is no error to judge."]
-    reasons = "; ".join(found.reasons) or "there is no floor to judge by"
+    why = "; ".join(reasons(found, titles)) or "there is no floor to judge by"
     if math.isnan(error := found.errors.get(found.recommended, math.nan)):
-        return [f"Not assessed: {reasons}."]
+        return [f"Not assessed: {why}."]
     title = titles.get(found.recommended, found.recommended)
-    return [f"No verdict: {reasons}.", f"The recommended model, {title}, had a mean error of {amount(error)}."]
+    return [f"No verdict: {why}.", f"The recommended model, {title}, had a mean error of {amount(error)}."]
+
+
+def _faults(found: Finding, room: Headroom) -> list[str]:
+    return [
+        f"{'It also' if place else 'It'} {fault.text}; {'doing so' if fault.kind == 'blend' else 'correcting that'} "
+        f"removes {share(fault.removed)} of its {_loss(room)}."
+        for place, fault in enumerate(found.faults)
+    ]
+
+
+def _least_error(found: Finding, room: Headroom, titles: Titles) -> list[str]:
+    """In place of a verdict, if the user has no forecast."""
+    _, ours, floor = errors_in_units(found, room)
+    ahead = f"{'up to ' * (found.horizon > 1)}{span(found.times, found.horizon)} ahead"
+    text = [f"The least possible {'root mean square' if room.squared else 'mean'} error {ahead} is about {floor}."]
+    if found.recommended != "random_walk" and not math.isnan(room.gain):
+        text.append(f"The recommended model, {titles.get(found.recommended, found.recommended)}, had {ours}.")
+    elif found.recommended:
+        text.append("The last value is the recommended model.")
+    return [*text, f"{capitalised(LAST_VALUE)} had {errors_in_units(found, room)[0]}: {headroom(room)}."]
 
 
 def answer(found: Finding, titles: Titles) -> list[str]:
-    """The verdict first, and then what to do and why."""
+    """The verdict first, and then what is wrong, what to do and why."""
     if (room := found.headroom) is None:
         return _without_verdict(found, titles)
-    first = f"{capitalised(verdict(found.yours, room))}: {headroom(room)}."
-    return list(filter(None, [first, _doubt(found, room), _advice(found, room, titles), _errors(found, room)]))
+    if found.yours is None:
+        return [*_least_error(found, room, titles), *filter(None, [luck(found, titles, found.recommended)])]
+    first = capitalised(verdict(found.yours, room))
+    first += "." if found.faults and not room.low else f": {headroom(room)}."
+    said = [first, *_faults(found, room), _doubt(found, room), _advice(found, room, titles), _errors(found, room)]
+    return [*filter(None, said), *rivals.coverage(found.audit.coverages if found.audit else ())]
 
 
-def _is_described(found: Finding) -> bool:
-    """Of a constant, or of a series that no model could forecast, the answer has said all."""
-    return found.structure.name not in ("", "constant") and not all(map(math.isnan, found.errors.values()))
+def luck(found: Finding, titles: Titles, *models: str) -> str:
+    """Why any of these models has less than the least possible error."""
+    under = [name for name in models if found.errors.get(name, math.inf) < (1 - SAME) * found.floor.error]
+    if not under or found.floor.error < MASE_RESOLUTION * found.scale:
+        return ""
+    who = f"{capitalised(titles.get(under[0], under[0]))} is" if len(under) == 1 else f"{len(under)} models are"
+    return (
+        f"{who} under the floor here: the floor is an estimate, and on {counted(found.points, 'forecast')} "
+        "a model can be lucky."
+    )
 
 
-def forecast_horizon(found: Finding) -> str:
-    reach = found.reach
-    if reach.steps:
-        ahead = steps_and_span(found.times, reach.steps)
-        where = "even so near" if reach.steps == 1 else "from there on"
-        return f"Forecast horizon: {ahead}; {where}, no forecast does much better than the series' median."
-    if reach.tested:
-        return f"Forecast horizon: beyond {steps_and_span(found.times, reach.tested)}, the furthest that can be tested."
-    return f"No forecast horizon: {reach.reason}." if _is_described(found) else ""
-
-
-def notes(found: Finding) -> list[str]:
+def notes(found: Finding, titles: Titles) -> list[str]:
     """Without a headroom, the answer has given the reasons already."""
-    remarks = found.notes + found.reasons if found.headroom else found.notes
-    return [f"Note: {remark}." for remark in remarks]
+    return [f"Note: {remark}." for remark in [*found.notes, *(reasons(found, titles) if found.headroom else ())]]
 
 
-def structure(found: Finding) -> str:
-    if not _is_described(found):
-        return ""
-    text = f"Structure: {found.structure.name.replace('_', ' ')}"
-    if meaning := _STRUCTURES.get(found.structure.name):
-        if not math.isnan(found.structure.cycle_period):
-            meaning += f" every {round(found.structure.cycle_period, 1):,g} steps"
-        if found.structure.name == "undecided" and found.entropy.test and found.entropy.test.p_value <= _ORDERED:
-            meaning = "its order is not random, but of no clear kind"
-        text += f" ({meaning})"
-    if found.entropy.test:
-        text += f"; WPE {figure(found.entropy.test.wpe)}, against {figure(found.entropy.test.wpe_noise)} if shuffled"
-    return text + "."
-
-
-def exponent(found: Finding) -> str:
-    rate, times = found.exponent, found.times
-    if math.isnan(rate.value) or not _is_described(found):
-        return ""
-    text = f"Lyapunov exponent: {figure(rate.value)} per step ({figure(rate.low)} to {figure(rate.high)})"
-    if times and (times.unit or times.size != 1):
-        text += f", or {figure(rate.value / times.size)} per {times.unit or 'unit of time'}"
-    return text + "."
+def paragraphs(found: Finding, titles: Titles, by_lead: Mapping[int, Standings]) -> list[list[str]]:
+    """All that is said first of a series. What the user asked leads: the worth of columns, then their forecasts."""
+    judged, outline = answer(found, titles), portrait.outline(found)
+    ordered = [outline, judged] if found.yours is None else [rivals.ranking(found.standings, by_lead), judged, outline]
+    return list(filter(None, [portrait.worth(found), *ordered]))

@@ -1,11 +1,15 @@
 """Write results so that users' text stays text, and a failed run leaves no half-written file."""
 
+import os
 import re
 import shutil
 import uuid
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
+
+from predictability.errors import PredictabilityError
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +42,33 @@ def csv_text(frame: "pd.DataFrame") -> str:
             safe.isetitem(position, frame.iloc[:, position].astype(object).map(_inert))
     text: str = safe.to_csv(index=False, header=[_inert(str(name)) for name in frame.columns], lineterminator="\n")
     return text
+
+
+def check_outputs(inputs: Sequence[str], outputs: Mapping[str, Path | None]) -> None:
+    """Refuse, before any long work, a path that cannot be written, is an input, or is given twice."""
+    taken: dict[Path, str] = {}
+    for option, path in outputs.items():
+        if path is None:
+            continue
+        if path.is_dir():
+            raise PredictabilityError(f"{option}: {path} is a folder; name a file")
+        if path.is_file() and any(_is_input(path, file) for file in inputs):
+            raise PredictabilityError(f"{option}: {path} is the input; choose another name")
+        target = path.resolve()
+        if taken.setdefault(target, option) != option:
+            raise PredictabilityError(f"{taken[target]} and {option} are both {path}; choose two names")
+        folder = next(parent for parent in target.parents if parent.exists())
+        is_device = path.exists() and not path.is_file()
+        can_create = is_device or (folder.is_dir() and os.access(folder, os.W_OK | os.X_OK))
+        if not can_create or (path.exists() and not os.access(path, os.W_OK)):
+            raise PredictabilityError(f"{option}: cannot write {path}; choose a place that you may write to")
+
+
+def _is_input(path: Path, file: str) -> bool:
+    try:
+        return os.path.samestat(path.stat(), os.fstat(0) if file == "-" else Path(file).stat())
+    except OSError:
+        return False
 
 
 def write_atomically(path: str | PathLike[str], content: str | bytes) -> None:

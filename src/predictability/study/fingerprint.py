@@ -14,7 +14,7 @@ _NUMERICAL = ("numba", "numpy", "scipy", "nolds", "holidays")
 _MODULES = (*SOURCE_SUFFIXES, *EXTENSION_SUFFIXES)
 _INSTALLED = ("site-packages", "dist-packages")
 # No measurement depends on these.
-_PRESENTATION = ("cli", "report", "style", "study/sections")
+_PRESENTATION = ("api", "cli", "report", "style", "study/sections")
 
 
 def digest(*parts: object) -> str:

@@ -1,5 +1,5 @@
-// The list: a row for each forecast of each series, with most to gain first.
-const PAGE = 100;
+// The list: the series with most to gain first, and the forecasts of each from the best down.
+const PAGE = 100, LONGEST_NAME = 60, NAME_END = 30;
 const UNACCENTED = { ø: "o", ł: "l", đ: "d", ß: "ss", æ: "ae", œ: "oe", ı: "i" }; // letters that Unicode does not decompose
 const folded = text => text.normalize("NFKD").toLowerCase().replace(/\p{M}/gu, "").replace(/./gu, one => UNACCENTED[one] ?? one);
 const wordsOf = text => folded(text).split(/[\s_]+/);
@@ -14,20 +14,23 @@ const rows = data.rows.map((row, index) => {
   return { ...row, index, series, link, ranks, name: wordsOf(series.name).join(""), about: ` ${wordsOf(about.join(" ")).join(" ")}` };
 });
 const collator = new Intl.Collator("en", { numeric: true });
-const state = { sort: columns.findIndex(({ title }) => title === "to gain"), descending: true, listed: PAGE, found: [], chosen: null };
+const state = { sort: null, descending: true, listed: PAGE, found: [], chosen: null };
 
 function compare(one, other) {
+  if (state.sort === null) return one.index - other.index;
   const a = one.ranks[state.sort], b = other.ranks[state.sort];
   const lacks = value => value == null || value === "";
   if (lacks(a) || lacks(b)) return lacks(a) - lacks(b);
   return (typeof a === "string" ? collator.compare(a, b) : a - b) * (state.descending ? -1 : 1);
 }
 
-// Names are searched first. Only if none matches are verdicts, models and structures searched.
+// Names are searched first, and one that matches exactly heads the list. Only if none matches are verdicts, models and structures searched.
 function find() {
   const words = wordsOf(byId("search").value.trim());
   const named = rows.filter(row => words.every(word => row.name.includes(word)));
   state.found = (named.length ? named : rows.filter(row => row.about.includes(` ${words.join(" ")}`))).sort(compare);
+  const isExact = row => row.name === words.join("");
+  state.found.sort((one, other) => isExact(other) - isExact(one));
   state.listed = PAGE;
   byId("count").textContent = `${count(state.found.length)} of ${count(rows.length)} ${hasSeveral ? "forecasts" : "series"}`;
   byId("list-box").scrollTop = 0;
@@ -35,17 +38,33 @@ function find() {
 }
 
 const breakable = name => name.split(/(?<=_)/).flatMap((part, i) => (i ? [html("wbr"), part] : [part]));
-const columnClass = ({ numeric, optional }) => [numeric && "num", optional && "optional"].filter(Boolean).join(" ");
+const columnClass = ({ numeric }) => (numeric ? "num" : "");
+
+// A long name loses its middle, unless it would then look like another.
+const cut = name => (name.length > LONGEST_NAME ? `${name.slice(0, LONGEST_NAME - NAME_END - 5)}…${name.slice(-NAME_END)}` : name);
+const alike = new Map();
+for (const { name } of data.series) alike.set(cut(name), (alike.get(cut(name)) ?? 0) + 1);
+const shortened = name => (alike.get(cut(name)) > 1 ? name : cut(name));
+
+// Leave out optional columns, the last first, until the rest fit.
+function fitColumns() {
+  const box = byId("list-box"), lines = [...byId("list").rows];
+  const show = (column, shown) => lines.forEach(line => (line.cells[column].hidden = !shown));
+  const optional = columns.flatMap((column, i) => (column.optional ? [i] : []));
+  optional.forEach(column => show(column, true));
+  while (optional.length && box.scrollWidth > box.clientWidth) show(optional.pop(), false);
+}
 
 function drawList() {
   byId("list").tBodies[0].replaceChildren(...state.found.slice(0, state.listed).map(row =>
     html("tr", { "data-index": row.index },
-      html("th", { scope: "row" }, html("a", { href: row.link }, breakable(row.series.name)), hasSeveral ? html("small", {}, row.yours) : ""),
+      html("th", { scope: "row" }, html("a", { href: row.link, "aria-label": row.series.name }, breakable(shortened(row.series.name))), hasSeveral ? html("small", {}, row.yours) : ""),
       row.cells.map(([text, rank], i) =>
         html("td", { class: data.columns[i].title === "verdict" ? rank ?? "" : columnClass(data.columns[i]) }, text)))));
   byId("more").hidden = state.listed >= state.found.length;
   [...byId("list").tHead.rows[0].cells].forEach((cell, i) =>
     cell.setAttribute("aria-sort", i !== state.sort ? "none" : state.descending ? "descending" : "ascending"));
+  fitColumns();
   markChosen();
 }
 
@@ -70,6 +89,8 @@ function drawPlane() {
 
 function choose(row) {
   state.chosen = row;
+  byId("unknown").hidden = true;
+  byId("chosen").hidden = false;
   showDetail(row);
   if (row.series.entropy) byId("word").value = row.series.entropy.word;
   drawPlane();
@@ -81,29 +102,35 @@ function choose(row) {
   markChosen();
 }
 
+const isListBeside = () => getComputedStyle(byId("overall")).position === "sticky";
+
 function chooseAndLink(row) {
-  history.replaceState(null, "", row.link);
+  if (isListBeside()) history.replaceState(null, "", row.link);
   choose(row);
-  if (byId("detail").getBoundingClientRect().top < 0 && byId("back").offsetParent === null) scrollTo(0, 0);
+  if (isListBeside() && byId("detail").getBoundingClientRect().top < 0) scrollTo(0, 0);
 }
 
-// Choose a series, and bring its answer into view.
+// Choose a series, and bring its answer into view. Where that hides the list, Back returns to it.
 function visit(row) {
   byId("enlarged")?.close();
-  if (row !== state.chosen) history.pushState(null, "", row.link);
+  if (!isListBeside()) history.replaceState(null, "", "#overall");
+  if (location.hash !== row.link) history.pushState(null, "", row.link);
   choose(row);
   byId("detail").scrollIntoView();
 }
 
-function linkedRow() {
-  const asked = new URLSearchParams(location.hash.slice(1));
-  return rows.find(row => row.series.name === asked.get("series") && [null, row.yours].includes(asked.get("forecast")));
-}
-
 function followLink() {
-  const row = linkedRow();
+  const asked = new URLSearchParams(location.hash.slice(1)), name = asked.get("series"), forecast = asked.get("forecast");
+  const row = rows.find(one => one.series.name === name && [null, one.yours].includes(forecast));
   if (row || !location.hash || !state.chosen) choose(row ?? rows[0]);
-  if (row && rows.length > 1) byId("detail").scrollIntoView();
+  if (name !== null && !row) {
+    state.chosen = null;
+    markChosen();
+    byId("unknown").textContent = `This page has no series named “${name}”${forecast ? ` with a forecast “${forecast}”` : ""}.`;
+    byId("unknown").hidden = false;
+    byId("chosen").hidden = rows.length > 1;
+  }
+  if (name !== null && rows.length > 1) byId("detail").scrollIntoView();
 }
 
 function sortBy(column) {
@@ -138,12 +165,12 @@ byId("word").append(...[...new Set(wordLengths)].map(word =>
   new Option(`${word} (${count(wordLengths.filter(one => one === word).length)} series)`, word)));
 byId("word-control").hidden = byId("word").length < 2;
 byId("word").onchange = drawPlane;
-byId("model").onchange = () => drawCharts(state.chosen);
+byId("model").onchange = () => drawCharts(state.chosen ?? rows[0]);
 byId("list").tBodies[0].onclick = onClick;
 byId("list").tBodies[0].onkeydown = onKey;
 byId("search").oninput = () => {
   find();
-  state.found.length && !state.found.includes(state.chosen) ? chooseAndLink(state.found[0]) : drawPlane();
+  state.found.length && byId("search").value.trim() ? chooseAndLink(state.found[0]) : drawPlane();
 };
 byId("more").onclick = () => {
   const first = state.listed;
@@ -152,5 +179,6 @@ byId("more").onclick = () => {
   byId("list").tBodies[0].rows[first].querySelector("a").focus();
 };
 addEventListener("hashchange", followLink);
+addEventListener("resize", fitColumns);
 find();
 followLink();

@@ -7,7 +7,15 @@ function figure(value) {
   return size < data.resolution ? "0" : size >= 0.1 && size < 1000 ? value.toFixed(2) : value.toPrecision(2);
 }
 const titleOf = model => data.titles[model] ?? model;
-const judgedName = row => (row.yours == null ? "the last value" : row.yours === "forecast" ? "yours" : `yours (${row.yours})`);
+const judgedName = yours => (yours == null ? "the last value" : yours === "forecast" ? "yours" : `yours (${yours})`);
+const OF_YOURS = [[VERMILION, DASHES], ["#cc79a7", "8 3"], ["#e69f00", "2 2"], ["#56b4e9", "8 3 2 3"], [GREY, DASHES]];
+
+// A line for each of the user's forecasts, from one list of values for each. Of too many, the chosen one is among those drawn.
+function linesOfYours({ series, place }, values) {
+  const places = values.map((_, i) => i).slice(0, OF_YOURS.length);
+  if (place >= places.length && place < values.length) places[places.length - 1] = place;
+  return places.map((at, i) => ({ name: judgedName(series.forecasts[at]), values: values[at], colour: OF_YOURS[i][0], dashes: OF_YOURS[i][1] }));
+}
 
 // Draw lines ({name, values, colour, dashes}) over `xs`, and return the chart with its readout and its key.
 function withLines(chart, xs, labels, lines) {
@@ -33,7 +41,7 @@ function testChart(row, model, width) {
   const lines = [
     { name: "actual", values: test.actual, colour: INK },
     { name: titleOf(model), values: test.models[model], colour: BLUE },
-    { name: judgedName(row), values: test.yours[row.place], colour: VERMILION, dashes: DASHES },
+    ...linesOfYours(row, test.yours),
   ].filter(line => line.values);
   const labels = labelsOf(test.axis);
   const chart = timeFrame(labels, test.axis, {
@@ -47,10 +55,10 @@ function testChart(row, model, width) {
 }
 
 function leadChart(row, width) {
-  const errors = row.series.leads[row.place];
-  if (!errors) return [caption("Fewer than two leads were tested. Pass --horizon to see how the error grows further ahead.")];
+  const errors = row.series.charts.leads;
+  if (!errors) return [caption("There is no floor to draw.")];
   const lines = [
-    { name: judgedName(row), values: errors.judged, colour: VERMILION, dashes: DASHES },
+    ...linesOfYours(row, errors.judged),
     { name: titleOf(row.series.recommended), values: errors.recommended, colour: BLUE },
     { name: "the floor", values: errors.floor, colour: GREEN, dashes: DOTS }, // or it would hide a model that reaches it
   ];
@@ -62,6 +70,11 @@ function leadChart(row, width) {
   });
   return [
     ...withLines(chart, errors.leads, errors.spans.map(span => `${span} ahead`), lines),
-    caption("What lies between a forecast's line and the floor is its headroom."),
+    caption([
+      "What lies between a forecast's line and the floor is its headroom.",
+      lines.some(({ values }) => values.some((value, i) => value != null && value < errors.floor[i])) &&
+        "The floor is an estimate: a line can pass under it by luck, or by knowing more than the series' past.",
+      errors.leads.length === 1 && "Pass --horizon to see our model and the floor further ahead.",
+    ].filter(Boolean).join(" ")),
   ];
 }

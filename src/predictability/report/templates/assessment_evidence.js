@@ -9,6 +9,7 @@ const MARKS = {
   linear: [BLUE, SQUARE],
   nonlinear: [ORANGE, "M-4.5,3.5h9l-4.5,-8z"],
   chaotic: [VERMILION, CIRCLE],
+  "probably chaotic": [VERMILION, SQUARE],
 };
 
 function mark(structure, attributes = {}) {
@@ -66,6 +67,22 @@ function overviewChart({ charts: { overview, test }, size }, width) {
   return [chart, caption([`${size}.`, test && "The test is shaded.", note].filter(Boolean).join(" "))];
 }
 
+const OVER_TIME = {
+  floor: { yTitle: "mean error", lines: [["floor", "the floor, one step ahead", GREEN], ["byEntropy", "by the entropy rate", BLUE]] },
+  rate: { yTitle: "nats a step", lines: [["rate", "entropy rate", BLUE]] },
+  wpe: { yTitle: "WPE", lines: [["wpe", "WPE", INK]], isLast: true },
+};
+
+function overTimeChart(stretches, { yTitle, lines, isLast }, width) {
+  const labels = labelsOf(stretches.axis), drawn = lines.map(([field, name, colour]) => ({ name, colour, values: stretches[field] }));
+  const chart = timeFrame(labels, stretches.axis, {
+    width, height: 140, label: `${drawn[0].name} over time`, yTitle, yLetters: 6, yRange: extent(drawn.flatMap(line => line.values)),
+  });
+  const text = `Each point stands at the middle of a stretch of ${stretches.window}, and lower is more predictable. ` +
+    "The entropies are of the whole stretch, and the floor of its tested end.";
+  return [...withLines(chart, labels.map((_, i) => i), labels, drawn), ...(isLast ? [caption(text)] : [])];
+}
+
 function patternChart({ charts: { patterns }, entropy }, width) {
   if (!patterns) return [caption("There are too few adjacent values to form a pattern.")];
   const { ranks, weighted, plain, seen, possible } = patterns;
@@ -102,15 +119,15 @@ function patternChart({ charts: { patterns }, entropy }, width) {
 
 function divergenceChart({ charts: { divergence }, exponent }, width) {
   if (!divergence) return [caption("The series is too short to tell.")];
-  const { steps, distances, fit, reason } = divergence;
-  const meaning = "The Lyapunov exponent is the rate at which small differences grow; above 0 it means chaos.";
-  const text = caption([meaning, exponent, fit ? "The shaded steps were fitted." : "", reason].join(" "));
+  const { steps, distances, reason } = divergence;
+  const source = exponent && `${exponent} It is the rate at which small differences grow, and not the slope of this curve.`;
+  const curve = steps.length > 1 && "The curve is the mean log distance of moments that began alike.";
+  const text = caption([curve, reason, source].filter(Boolean).join(" "));
   if (steps.length < 2) return [text];
   const chart = frame({
     width, height: 170, label: "The divergence of neighbouring states", xRange: [0, steps.at(-1)], yRange: extent(distances),
     xTitle: "steps ahead", yTitle: "mean log distance",
   });
-  if (fit) chart.shade(fit[0], Math.min(fit[1], steps.at(-1)));
   const line = { name: "mean log distance", values: distances, colour: INK };
   return [withLines(chart, steps, steps.map(step => `step ${count(step)}`), [line])[0], text];
 }

@@ -211,7 +211,10 @@ function place(id, draw) {
   const parts = draw(Math.max(byId(id).clientWidth, NARROWEST));
   if (parts.some(part => part.matches(".chart"))) {
     const button = html("button", { type: "button", class: "enlarge" }, "Enlarge");
-    button.onclick = () => enlarge(html("figure", {}, draw(Math.max(innerWidth - 32, ENLARGED))));
+    button.onclick = () => {
+      enlarge(html("figure", {}, draw(Math.max(innerWidth - 32, ENLARGED))));
+      if (byId(id).dataset.opens === "end") byId("enlarged").scrollLeft = byId("enlarged").scrollWidth;
+    };
     parts.splice(parts[0].matches(".title") ? 0 : 1, 0, button); // beside the title, or else below the chart
   }
   byId(id).replaceChildren(...parts);
