@@ -90,3 +90,13 @@ def test_the_columns_of_an_assessment():
     assert row.entropy_rate == pr.entropy_rate(walk)
     assert row.mase_entropy == approx(1, abs=0.05)  # the last value is the ideal forecast
     assert row.pe_steps == pr.permutation_entropy(np.diff(walk), row.word_length) > 0.99 > row.pe
+
+
+def test_structure_that_the_models_miss_is_noted_and_growth_is_not():
+    x = [0.1] * 14
+    for shock in 0.1 * NOISE[:3000]:
+        x.append(np.cos(4 * x[-13] * x[-14]) + shock)
+    hidden = pr.assess(x, train_fraction=0.02, jobs=1).iloc[0]  # 60 values teach no model this rule
+    growing = pr.assess(1.002 ** np.arange(3000) * (9 + NOISE[:3000]), jobs=1).iloc[0]
+    assert [row.mase_entropy < 0.7 * row.mase_floor for row in (hidden, growing)] == [True, True]
+    assert ["structure that no model here found" in row.notes for row in (hidden, growing)] == [True, False]

@@ -33,7 +33,8 @@ def test_the_figures_by_hand():
         ({"judged": 1.01, "variance": 0}, "cannot_tell", (0, 1 - 0.9 / 1.01)),
         ({"freedom": 1}, "cannot_tell", (0, 1)),
         ({"judged": 0.09}, "cannot_tell", (0, 0)),  # it has seen the answer
-        ({"judged": 0.11}, "near_floor", (0, 0)),
+        ({"judged": 0.11}, "below_floor", (0, 0)),
+        ({"judged": 0.7}, "near_floor", (0, 1 - (0.9 - MARGIN) / 0.7)),  # under the floor, but not surely
         ({"judged": 0.0, "variation": 0}, "near_floor", (0, 0)),  # nothing happened, as it said
     ],
 )

@@ -17,7 +17,7 @@ import pytest
 import predictability as pr
 from predictability.assessment import table
 from predictability.cli import output
-from predictability.report import evidence
+from predictability.report import evidence, writing
 
 SAMPLES = Path(__file__).parents[2] / "examples" / "data"
 COMMAND = [sys.executable, "-m", "predictability.cli"]
@@ -37,7 +37,7 @@ def test_a_table_and_a_paragraph_for_each_series(run):
     assert result.code == 0
     assert [line["series"] for line in table_of(result.out)] == ["walk", "two"]
     assert f"WPE {row['wpe']:.2f}, against {row['wpe_noise']:.2f} if shuffled" in result.out
-    assert "walk: Repeating the last value is near the floor: headroom " in result.out
+    assert re.search(r"^walk: The series is .*\n.* Repeating the last value is near the floor", result.out, re.M)
     assert "two: Not assessed: " in result.out
     assert "can miss structure" in result.out
     assert "Values: 'walk', 'two'. Time: 't'." in result.err
@@ -75,7 +75,7 @@ def test_a_planner_sees_which_forecast_to_improve_and_which_to_keep(run):
     # Bread's noise has a mean size of 8 * sqrt(2 / pi) = 6.4, and its weekly mean is about 30 off.
     assert (rows["bread"]["verdict"], rows["coffee"]["verdict"]) == ("can improve", "near floor")
     assert float(rows["bread"]["to gain"]) == pytest.approx(30 - 6.4, abs=1.5)
-    assert rows["salt"]["horizon"] == "1 day"
+    assert rows["salt"]["horizon"] == "< 1 day"
     assert re.search(r"^coffee: Your forecast is near the floor: .* Keep it", out, re.M)
     assert not re.search("paper|curve|random_walk|naive", out)
 
@@ -103,16 +103,42 @@ def test_several_forecasts_are_each_judged_and_pooled_on_standard_error(run, wee
     assert len(rows) == 4
     assert rows["large", "high"]["headroom"] == pytest.approx(1 - 0.8 / 5, abs=0.04)
     assert rows["large", "high"]["error_to_gain"] == pytest.approx(100 * (5 - 0.8), rel=0.06)
-    assert rows["large", "ideal"]["headroom_low"] == 0  # its interval holds the truth
+    # The true headroom is 0. From 56 values its estimate is off by some 0.03 (one standard error), so only its
+    # interval can be held to that. The next test has enough values to hold the estimate itself.
+    assert rows["large", "ideal"]["headroom_low"] == 0
     assert re.search(r"Over 2 series, your forecast 'high' can be improved: headroom 8\d% \(95% interval", result.err)
     assert "your forecast 'ideal'" in result.err
 
 
+def test_the_ideal_forecast_of_a_long_series_has_next_to_no_headroom(run):
+    ideal = np.tile([10.0, 12, 15, 11, 18, 30, 25], 200)
+    y = ideal + np.random.default_rng(0).normal(size=1400)
+    pd.DataFrame({"ds": pd.date_range("2020", periods=1400), "y": y, "ideal": ideal}).to_csv("long.csv", index=False)
+    [row] = json.loads(run("assess", "long.csv", "--forecast", "ideal", "--format", "json").out)
+    assert (row["headroom"] < 0.05, row["verdict"]) == (True, "near_floor")
+
+
+def test_two_forecasts_are_compared_and_the_better_comes_first(run):
+    out = run("assess", SAMPLES / "sales.csv", "--forecasts", SAMPLES / "cutoffs.csv").out
+    # A mean of four weeks has an error of the root of 1.25 where last week's value has the root of 2: 21% less.
+    assert re.match(r"Over 3 series, 'four_weeks' is the better .* 2\d% less error than 'last_week' .* at lead", out)
+    assert [row["forecast"] for row in table_of(out)] == ["four_weeks", "last_week"] * 3
+
+
+def test_windows_have_a_line_each_with_their_dates(run):
+    options = ["assess", SAMPLES / "sales.csv", "--window", 200, "--every", 100]
+    for rows in (table_of(run(*options).out), list(csv.DictReader(io.StringIO(run(*options, "--format", "csv").out)))):
+        assert [(row["start"], row["end"]) for row in rows] == [
+            ("2024-01-01", "2024-07-18"),
+            ("2024-04-10", "2024-10-26"),
+        ] * 3
+
+
 def test_the_ranking_is_in_the_users_units(run, weekly):
     rows = table_of(run("assess", "weekly.csv", "--forecast", "ideal", "--forecast", "high").out)
-    assert [(row["series"], row["forecast"]) for row in rows[:1]] == [("large", "high")]
-    gains = [float(row["to gain"]) for row in rows]
-    assert gains == sorted(gains, reverse=True)
+    assert [row["forecast"] for row in rows] == ["ideal", "high"] * 2  # the better one heads each series
+    gains = {row["series"]: float(row["to gain"]) for row in rows[1::2]}
+    assert gains == pytest.approx({"large": 420, "small": 4.2}, rel=0.1)
 
 
 @pytest.mark.parametrize("history", [["history.csv"], []])
@@ -176,7 +202,7 @@ def test_many_series_are_summarised_with_the_most_to_gain_first(run):
     series = {f"walk{index}": rng.normal(size=60).cumsum() for index in range(21)}
     pd.DataFrame(series | {"zigzag": np.tile([0, 9], 30) + rng.normal(size=60)}).to_csv("many.csv", index=False)
     out = run("assess", "many.csv", "--horizon", 2, "--by-lead").out
-    assert out.startswith("Over 22 series, ")
+    assert out.startswith("Structure of 22 series: ")
     assert [len(table_of(out)), table_of(out)[0]["series"]] == [10, "zigzag"]
     assert [(row["lead"], row["series"]) for row in table_of(out, "lead")] == [("1", "22"), ("2", "22")]
     assert len(out.splitlines()) < 40
@@ -210,6 +236,8 @@ def test_the_readers_options_reach_it(run):
         ("data.csv --delay 0", "--delay must be a whole number from 1"),
         ("data.csv --train-fraction 1", "--train-fraction must lie strictly between 0 and 1"),
         ("data.csv --horizon 0", "--horizon must be a whole number from 1"),
+        ("data.csv --window 1", "--window must be a whole number from 2"),
+        ("data.csv --every 5", "--every is the distance between windows"),
         ("data.csv --period 0", "--period must be a whole number from 1"),
         ("data.csv --model prophet", "--model must be one of"),
         ("data.csv --jobs 0", "--jobs"),
@@ -223,7 +251,7 @@ def test_the_readers_options_reach_it(run):
     ],
 )
 def test_a_bad_call_is_refused_before_any_work(run, monkeypatch, arguments, message):
-    monkeypatch.setattr(table, "assess_dataset", pytest.fail)
+    monkeypatch.setattr(writing, "assess_dataset", pytest.fail)
     os.link("data.csv", "link.html")
     before = Path("data.csv").read_bytes()
     result = run("assess", *arguments.split())

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 390, "height": 844}
 
 
 @pytest.fixture(scope="module")
@@ -22,9 +22,9 @@ def show(browser, tmp_path):
     page.on("console", lambda message: faults.append(message.text))
     page.on("request", lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url))
 
-    def show(html, phone=False):
+    def show(html, phone=False, width=1366):
         path.write_text(html, encoding="utf-8")
-        page.set_viewport_size({"width": 390, "height": 844} if phone else LAPTOP)
+        page.set_viewport_size(PHONE if phone or width == PHONE["width"] else {"width": width, "height": 768})
         page.goto(path.as_uri())
         assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
         return page

@@ -12,10 +12,12 @@ import pytest
 import predictability as pr
 from predictability.assessment.settings import Settings, choose_models
 from predictability.assessment.table import assess_dataset
+from predictability.assessment.windows import Windows
 from predictability.prediction.table import predict_dataset
 from predictability.reading import as_dataset
 from predictability.report import assessment, evidence
 from predictability.report.assessment import assessment_page, prediction_page
+from predictability.report.writing import assess_and_draw
 from predictability.series import Series
 
 pytestmark = pytest.mark.filterwarnings("ignore::predictability.PredictabilityWarning")
@@ -108,9 +110,9 @@ def test_beyond_its_limit_the_page_keeps_those_with_most_to_gain(thousand, monke
     assert "Of 1,000 series, this page holds the 2" in html
 
 
-@pytest.mark.parametrize("phone", [False, True])
-def test_every_kind_of_series_is_drawn_with_labels_and_names_stay_text(show, few, series, phone):
-    page = show(few, phone)
+@pytest.mark.parametrize("width", [390, 1152, 1366])
+def test_every_kind_of_series_is_drawn_with_labels_and_names_stay_text(show, few, series, width):
+    page = show(few, width=width)
     for name in series:
         page.get_by_role("link", name=name, exact=True).click()
         assert page.text_content("#name") == name
@@ -177,13 +179,15 @@ def test_the_list_and_the_chosen_series_share_a_laptops_screen(show, long_page):
 
 
 def test_a_phone_shows_the_answer_without_swiping_and_enlarges_charts(show, long_page):
-    page = show(long_page, phone=True)
+    page = show(long_page, width=390)
     assert page.locator("#list th:visible").all_inner_texts()[:4] == ["Series", "Verdict", "Headroom", "To gain"]
     assert page.evaluate("box => box.scrollWidth <= box.clientWidth", page.query_selector("#list-box"))
     page.get_by_role("link", name="item 997").click()
     assert 0 <= page.locator("#answer").bounding_box()["y"] < 200
     page.click("#outlook .enlarge")
     assert page.locator("#enlarged .chart").bounding_box()["width"] >= 900
+    band = page.locator("#enlarged .band").bounding_box()
+    assert 0 <= band["x"] < band["x"] + band["width"] <= 390  # it opens at the forecast
 
 
 def test_a_thousand_series_can_be_searched_sorted_and_walked_by_keyboard(show, long_page):
@@ -204,3 +208,78 @@ def test_a_thousand_series_can_be_searched_sorted_and_walked_by_keyboard(show, l
         assert page.locator("#list tbody a").all_inner_texts() == [page.text_content("#name")] == ["Crème_brûlée"]
     page.fill("#search", "nothing like it")
     assert page.locator("#list tbody tr").count() == 0
+
+
+@pytest.fixture(scope="module")
+def rivals():
+    """Two forecasts of one step, whose errors are 1 and 3, tested up to 4 steps ahead."""
+    rng, tables = np.random.default_rng(0), []
+    for name in ("hospital362", "hospital3", *(f"{'a very long name ' * 5}{end}" for end in "AB")):
+        y = rng.normal(size=150).cumsum()
+        worse, better = (y + size * rng.choice([-1, 1], 150) for size in (3, 1))
+        tables.append(pd.DataFrame({"unique_id": name, "ds": range(150), "y": y, "worse": worse, "better": better}))
+    dataset = as_dataset(pd.concat(tables), forecast=["worse", "better"])
+    return assess_and_draw(dataset, Settings(horizon=4), Windows(100, 25), "data", jobs=1)
+
+
+def test_several_forecasts_are_drawn_together_and_ours_goes_on_beyond_their_leads(show, rivals):
+    page = show(rivals[1])
+    assert page.inner_text("#summary").startswith("Over 4 series, 'better' is the better of your forecasts.")
+    assert page.locator("#list small").all_inner_texts() == ["better", "worse"] * 4
+    assert "67% less error than 'worse'" in page.inner_text("#answer p")
+    assert "yours (worse)\nyours (better)" in page.inner_text("#test .key")
+    page.locator("#leads .chart > svg").press("Home")
+    assert "yours (worse): 3\nyours (better): 1\n" in page.text_content("#leads .readout")
+    page.locator("#leads .chart > svg").press("End")
+    assert re.fullmatch(r"4 steps ahead\n.*: [\d.]+\nthe floor: [\d.]+", page.text_content("#leads .readout"))
+
+
+def test_the_page_draws_the_rows_of_the_windows(show, rivals):
+    page, rows = show(rivals[1]), rivals[0].frame()
+    page.get_by_role("link", name="hospital3", exact=True).first.click()
+    last = rows[rows.series == "hospital3"].iloc[-1]
+    for chart, expected in (("wpe", last.wpe), ("rate", last.entropy_rate)):
+        page.locator(f"#{chart}-over-time .chart > svg").press("End")
+        middle, reading = page.text_content(f"#{chart}-over-time .readout").split("\n")
+        assert (middle, float(reading.split(": ")[1])) == ("100", pytest.approx(expected, abs=1e-3))
+    assert "the floor" in page.inner_text("#floor-over-time .key")
+
+
+@pytest.mark.parametrize("width", [390, 1152, 1366])
+def test_the_list_is_whole_and_its_names_differ_at_any_width(show, rivals, width):
+    page = show(rivals[1], width=width)
+    assert page.evaluate("box => box.scrollWidth <= box.clientWidth", page.query_selector("#list-box"))
+    assert {"Series", "Verdict", "Headroom", "To gain"} <= set(page.locator("#list th:visible").all_inner_texts())
+    assert len(set(page.locator("#list tbody a").all_inner_texts())) == 4
+    assert page.locator("#list tbody a").evaluate_all("all => all.every(a => a.scrollHeight <= a.clientHeight + 1)")
+
+
+def test_an_exact_name_is_found_first_and_an_unknown_one_is_said_to_be(show, rivals):
+    page = show(rivals[1])
+    page.get_by_role("link", name="hospital362").first.click()
+    page.fill("#search", "hospital3")
+    assert page.text_content("#name") == "hospital3 · better"
+    page.evaluate("location.hash = 'series=<b>nothing'")
+    page.wait_for_selector("#unknown")
+    assert "no series named “<b>nothing”" in page.inner_text("#unknown")
+    assert not page.is_visible("#answer")
+    page.get_by_role("link", name="hospital362").first.click()
+    assert (page.is_visible("#unknown"), page.is_visible("#answer")) == (False, True)
+
+
+def test_back_after_a_search_on_a_phone_returns_to_the_list(show, rivals):
+    page = show(rivals[1], width=390)
+    page.fill("#search", "hospital3")
+    page.get_by_role("link", name="hospital3", exact=True).first.click()
+    page.go_back()
+    page.wait_for_function("document.getElementById('list-box').getBoundingClientRect().top > 0")
+    assert page.url.endswith("page.html#overall")
+
+
+def test_without_a_forecast_the_page_leads_with_what_the_series_is(show, few):
+    page = show(few)
+    page.get_by_role("link", name="henon").click()
+    first = page.inner_text("#answer p")
+    assert re.match(r"The series is chaotic: .* exponent: 0\.4.* from maps .* Forecast horizon: under", first)
+    assert page.locator("#answer").bounding_box()["y"] < 100
+    assert "not the slope of this curve" in page.inner_text("#divergence")

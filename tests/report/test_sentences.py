@@ -1,17 +1,23 @@
 """The words for findings whose figures are set by hand."""
 
+import re
 from dataclasses import replace
 
 import pandas as pd
 import pytest
 
+from predictability.assessment.audit import Audit, Fault
 from predictability.assessment.findings import Exponent, Finding
+from predictability.assessment.floor import Floor
 from predictability.assessment.headroom import Headroom, Losses
+from predictability.assessment.means import Mean
 from predictability.assessment.reach import Reach
+from predictability.assessment.rows import row
 from predictability.assessment.settings import Settings
 from predictability.assessment.structure import Structure
+from predictability.assessment.worth import Share, Worth
 from predictability.numerics.arrays import as_timed_series
-from predictability.report import sentences
+from predictability.report import catalogue, portrait, sentences
 
 TITLES = sentences.model_titles(Settings())
 HOURS = as_timed_series(pd.Series(1.0, pd.date_range("2024", periods=9, freq="2h")))[1]
@@ -71,23 +77,77 @@ def test_intermittent_demand_is_said_to_be_judged_by_squared_error():
     assert "squared error judges this series: your root mean square error is 14.1 and the floor is 7.07" in text
 
 
-def test_without_a_forecast_the_last_value_is_judged():
-    assert answer("can_improve", yours=None).startswith("Repeating the last value can be improved on: headroom 75%")
+def test_without_a_forecast_the_series_comes_first_and_the_last_value_last():
+    kind, errors = sentences.paragraphs([finding("can_improve", yours=None)], TITLES, {})
+    assert kind[0].startswith("The series is linear")
+    assert errors[0] == "The least possible mean error 1 step ahead is about 5.00."
+    assert errors[2].startswith("Repeating the last value can be improved on: headroom 75%")
 
 
 @pytest.mark.parametrize(
     ("reach", "text"),
     [
-        (Reach(3, 12), "Forecast horizon: 3 steps (6 hours); from there on"),
-        (Reach(None, 12), "Forecast horizon: beyond 12 steps (24 hours), the furthest that can be tested."),
-        (Reach(42, 64), "Forecast horizon: 42 steps (3.5 days);"),
+        (Reach(3, 12, 2, 5), "Forecast horizon: under 6 hours (the limit lies at 4 hours to 10 hours). From there on"),
+        (Reach(1, 12, 1, 1), "Forecast horizon: not even 2 hours. "),
+        (Reach(None, 12), "Forecast horizon: beyond 24 hours, the furthest that can be tested."),
+        (Reach(42, 64, 30), "Forecast horizon: under 3.5 days (the limit lies at 2.5 days or more)."),
         (Reach(), "No forecast horizon: it takes 20 values"),
     ],
 )
-def test_the_horizon_is_in_steps_and_time(reach, text):
-    assert sentences.forecast_horizon(replace(finding("near_floor"), times=HOURS, reach=reach)).startswith(text)
+def test_the_horizon_is_in_the_users_time(reach, text):
+    assert portrait.forecast_horizon(replace(finding("near_floor"), times=HOURS, reach=reach)).startswith(text)
 
 
 def test_the_exponent_is_per_step_and_per_unit_of_time():
     found = replace(finding("near_floor"), times=HOURS, exponent=Exponent(0.5, 0.4, 0.6))
-    assert sentences.exponent(found) == "Lyapunov exponent: 0.50 per step (0.40 to 0.60), or 0.25 per hour."
+    assert portrait.exponent(found) == (
+        "Lyapunov exponent: 0.50 per step (0.40 to 0.60), or 0.25 per hour, from maps fitted to the values."
+    )
+
+
+@pytest.mark.parametrize(("low", "kind"), [(0.1, "chaotic"), (-0.1, "probably chaotic")])
+def test_chaos_is_probable_while_the_interval_spans_zero(low, kind):
+    found = replace(finding("near_floor"), structure=Structure("chaotic"), exponent=Exponent(0.5, low, 0.9))
+    assert sentences.paragraphs([found], TITLES, {})[0][0].startswith(f"The series is {kind}: ")
+    assert catalogue.KIND.cell(found).text == kind
+
+
+def test_a_fault_is_named_with_what_its_correction_removed():
+    found = finding("can_improve", ours=9)
+    faulty = replace(found, audit=Audit(Mean(1, 1, 9), (Fault("scale", 0.36, "is 2% too high"),)))
+    text = " ".join(sentences.answer(faulty, TITLES))
+    assert "It is 2% too high; correcting that removes 36% of its error. Correct it and keep it" in text
+    assert "Keep it" not in text
+
+
+def test_below_the_floor_names_the_options_that_would_check_it():
+    assert re.search("below the floor: .* --known or --past, .* --holidays", answer("below_floor"))
+
+
+def test_no_message_of_a_model_or_of_python_is_passed_on():
+    found = replace(finding("near_floor"), failures={"ets": "ValueError: array must not contain infs"})
+    assert sentences.notes(found, TITLES) == ["Note: exponential smoothing (ETS) could not forecast this series."]
+    broken = Finding("tea", 99, 0, reasons=("LinAlgError: singular",))
+    assert "singular" not in sentences.answer(broken, TITLES)[0]
+
+
+def test_a_model_under_the_floor_is_explained():
+    found = replace(finding("near_floor", yours=None), floor=Floor(11, 9, 13))
+    assert "(ETS) is under the floor here: the floor is an estimate" in sentences.answer(found, TITLES)[-1]
+    assert not sentences.luck(replace(found, floor=Floor(10, 9, 13)), TITLES, "ets")
+
+
+def test_the_worth_of_columns_leads():
+    worth = Worth(8.0, Share(0.4, 0.3, 0.5), {"price": Share(0.0, -0.02, 0.02), "weather": Share(0.38, 0.3, 0.45)})
+    found = replace(finding("near_floor"), worth=worth, has_known=True)
+    text = " ".join(sentences.paragraphs([found], TITLES, {})[0])
+    assert text.startswith("Knowing all that you gave removes 40% (30% to 50%) of the floor.")
+    assert "'weather' 38% (30% to 45%) and 'price' nothing (at most 2%)" in text
+    assert "observed weather is worth more than a weather forecast" in text
+
+
+def test_no_covariates_name_takes_another_figures_column():
+    parts = {name: Share(place, place - 0.5, place + 0.5) for place, name in enumerate(["low", "a_high", "a"])}
+    cells = row(replace(finding("near_floor"), worth=Worth(8.0, Share(9, 8, 10), parts)))
+    assert [cells[name] for name in ("mase_floor_alone", "worth_low", "worth_low_", "worth_a_high")] == [0.8, 8, 0, 2.5]
+    assert (cells["worth_a_high_"], cells["worth_a_high__low"]) == (1, 0.5)

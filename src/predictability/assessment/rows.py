@@ -110,7 +110,7 @@ def _stretch(found: Finding) -> Row:
     if found.start is None or not (steps := found.n + found.gaps):
         return {}
     ends = np.array([0, steps - 1])
-    return dict(zip(("start", "end"), found.times.at(ends) if found.times else found.start + ends, strict=True))
+    return dict(zip(("start", "end"), found.times.as_given(ends) if found.times else found.start + ends, strict=True))
 
 
 def row(found: Finding) -> Row:

@@ -108,20 +108,18 @@ def _ranking(findings: Sequence[Finding], columns: Sequence[Column], several: bo
 
 
 def _one_series(one: Assessed, titles: Titles) -> list[list[str]]:
-    """A paragraph for each forecast. What holds for the series itself is said once, in the last."""
-    ranked, said, parts = catalogue.best_first(one.findings), set[str](), []
-    for found in ranked:
-        told = sentences.paragraphs(found, titles, one.standings)
-        if found is ranked[-1]:
-            told.append(
-                [portrait.entropy(found), "" if found.structure.name == "chaotic" else portrait.exponent(found)]
-            )
-        else:
-            told = [text for text in told if text != portrait.outline(found)]
-        paragraphs = [" ".join(filter(None, text)) for text in told] + sentences.notes(found, titles)
-        parts.append([wrapped(f"{found.series}: {' '.join(text for text in paragraphs if text and text not in said)}")])
-        said.update(paragraphs)
-        parts.append(_by_lead([at for at in one.by_lead if at.yours == found.yours and at.headroom]))
+    ranked = catalogue.best_first(one.findings)
+    found = ranked[0]
+    evidence = [portrait.entropy(found), "" if found.structure.name == "chaotic" else portrait.exponent(found)]
+    notes = list(dict.fromkeys(note for each in ranked for note in sentences.notes(each, titles)))
+    first, *rest = (
+        " ".join(filter(None, text)) for text in (*sentences.paragraphs(ranked, titles, one.standings), evidence, notes)
+    )
+    parts = [[wrapped(f"{found.series}: {first}"), *(wrapped(f"  {text}") for text in rest if text)]]
+    for each in ranked:
+        lines = _by_lead([at for at in one.by_lead if at.yours == each.yours and at.headroom])
+        title = [wrapped(f"By lead, for {sentences.forecaster(each.yours)}:")] * (len(ranked) > 1)
+        parts.append(title + lines if lines else [])
     return parts
 
 

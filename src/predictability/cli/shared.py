@@ -67,10 +67,6 @@ def compile_kernels(jobs: int | None) -> None:
         ensure_compiled(jobs or available_cores())
 
 
-def source_name(file: str) -> str:
-    return "standard input" if file == "-" else Path(file).name
-
-
 def deliver(text: str, output: Path | None, format: Format | None = None) -> None:
     if output:
         write_atomically(output, text)

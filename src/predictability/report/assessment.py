@@ -120,7 +120,7 @@ def _row(found: Finding, one: Assessed, columns: Sequence[Column], titles: Title
     tested = sorted(
         (name for name, error in found.errors.items() if not math.isnan(error)), key=found.errors.__getitem__
     )
-    floor, paragraphs = found.floor, sentences.paragraphs(found, titles, one.standings)
+    floor, paragraphs = found.floor, sentences.paragraphs([found], titles, one.standings)
     return {
         "yours": found.yours,
         "verdict": found.headroom.verdict if found.headroom else None,

@@ -301,7 +301,7 @@ def summary(results: Results) -> list[str]:
         lines += [*pooled_verdicts(results), _counts(results), _most_to_gain(best, titles, len(findings) > len(best))]
     if lacking := [found for found in findings if not found.headroom and found.structure.name != "constant"]:
         count, first = len({found.series for found in lacking}), lacking[0]
-        example = ": ".join([short_name(first.series), *sentences.reasons(first, titles)[:1]])
+        example = ": ".join([short_name(first.series), *map(sentences.for_readers, first.reasons[-1:])])
         lines.append(
             f"No verdict for {example}." if count == 1 else f"No verdict for {count:,} series, such as {example}."
         )

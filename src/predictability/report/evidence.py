@@ -12,7 +12,7 @@ from predictability.errors import failure_reason
 from predictability.forecast.baselines import RandomWalk
 from predictability.numerics.arrays import FloatArray, observed, spread_evenly
 from predictability.prediction.series import Prediction, failed, predict_series
-from predictability.report.chart_data import VALUE_DIGITS, Chart, axis, rounded, trace
+from predictability.report.chart_data import ESTIMATE_DIGITS, VALUE_DIGITS, Chart, axis, rounded, trace
 from predictability.report.formats import span
 from predictability.report.sentences import in_units
 from predictability.series import Series
@@ -45,7 +45,7 @@ def summarise_evidence(
     if predict and horizon == 1:
         horizon = _SHOWN_AHEAD
     charts = {
-        "overview": _overview(series, points, assessment.origins.split),
+        "overview": _overview(series, points, assessment.origins.split, VALUE_DIGITS if few else ESTIMATE_DIGITS),
         "recent": _recent(series, min(max(_HORIZONS_BEFORE * horizon, _FEWEST_BEFORE), points)),
         "test": _test(assessment, _TESTED if few else _TESTED // 2, every_model=few),
         "leads": _leads(assessment),
@@ -62,8 +62,8 @@ def _predicted(series: Series, settings: Settings) -> Prediction:
         return failed(series, failure_reason(error), settings.horizon or 1)
 
 
-def _overview(series: Series, points: int, split: int) -> Chart:
-    chart, starts = trace(series.values, series.times, points)
+def _overview(series: Series, points: int, split: int, digits: int = VALUE_DIGITS) -> Chart:
+    chart, starts = trace(series.values, series.times, points, digits)
     return chart | {"split": int(np.searchsorted(starts, split))}
 
 

@@ -99,7 +99,7 @@ def entropy(found: Finding) -> str:
     elif not math.isnan(found.cross_check.floor):
         text.append(
             f"Without any model, the entropy rate puts the least error {span(found.times, 1)} ahead at "
-            f"{amount(rate.error)} over the whole series; the floor there is {amount(found.cross_check.floor)}."
+            f"{amount(rate.error)}, beside a floor of {amount(found.cross_check.floor)}."
         )
     if test:
         text.append(f"WPE {figure(test.wpe)}, against {figure(test.wpe_noise)} if shuffled.")

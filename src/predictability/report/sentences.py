@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -89,8 +89,8 @@ def _errors(found: Finding, room: Headroom) -> str:
     text = f"Your mean error is {judged}"
     if room.squared:
         text = f"Most values are zero, so squared error judges this series: your root mean square error is {judged}"
-    if room.share > 0:
-        return f"{text} and the floor is {floor}; there is {amount(found.error_to_gain)} to gain."
+    if room.share > max((fault.removed for fault in found.faults), default=0):
+        return f"{text} and the floor is {floor}, which leaves {amount(found.error_to_gain)} to gain."
     return f"{text}, and the floor is estimated at {floor}."
 
 
@@ -170,14 +170,14 @@ def _faults(found: Finding, room: Headroom) -> list[str]:
 
 def _least_error(found: Finding, room: Headroom, titles: Titles) -> list[str]:
     """In place of a verdict, if the user has no forecast."""
-    _, ours, floor = errors_in_units(found, room)
+    last, ours, floor = errors_in_units(found, room)
     ahead = f"{'up to ' * (found.horizon > 1)}{span(found.times, found.horizon)} ahead"
     text = [f"The least possible {'root mean square' if room.squared else 'mean'} error {ahead} is about {floor}."]
     if found.recommended != "random_walk" and not math.isnan(room.gain):
         text.append(f"The recommended model, {titles.get(found.recommended, found.recommended)}, had {ours}.")
     elif found.recommended:
         text.append("The last value is the recommended model.")
-    return [*text, f"{capitalised(LAST_VALUE)} had {errors_in_units(found, room)[0]}: {headroom(room)}."]
+    return [*text, f"{capitalised(verdict(None, room))}: {headroom(room)}.", f"Its error is {last}."]
 
 
 def answer(found: Finding, titles: Titles) -> list[str]:
@@ -209,8 +209,12 @@ def notes(found: Finding, titles: Titles) -> list[str]:
     return [f"Note: {remark}." for remark in [*found.notes, *(reasons(found, titles) if found.headroom else ())]]
 
 
-def paragraphs(found: Finding, titles: Titles, by_lead: Mapping[int, Standings]) -> list[list[str]]:
-    """All that is said first of a series. What the user asked leads: the worth of columns, then their forecasts."""
-    judged, outline = answer(found, titles), portrait.outline(found)
-    ordered = [outline, judged] if found.yours is None else [rivals.ranking(found.standings, by_lead), judged, outline]
+def paragraphs(findings: Sequence[Finding], titles: Titles, by_lead: Mapping[int, Standings]) -> list[list[str]]:
+    """All that is said first of one series. What the user asked leads: the worth of columns, then their forecasts."""
+    found = findings[0]
+    judged, outline = [answer(one, titles) for one in findings], portrait.outline(found)
+    ranking = rivals.ranking(found.standings, by_lead)
+    ordered = [outline, *judged] if found.yours is None else [ranking, *judged, outline]
+    if found.structure.name == "chaotic":  # which no reader should have to look for
+        ordered.sort(key=lambda text: text is not outline)
     return list(filter(None, [portrait.worth(found), *ordered]))

@@ -32,6 +32,11 @@ def _learnt(record: Record, sign: FloatArray, groups: IntArray | None = None) ->
     return np.asarray(product / np.where(squares > 0, squares, np.inf) * count / (count + _PRIOR))
 
 
+def _in_proportion(record: Record, sign: FloatArray, groups: IntArray | None = None, least: float = -1) -> FloatArray:
+    """What `sign` foresees. The first slopes rest on a few errors, and are kept from running wild."""
+    return sign * np.clip(_learnt(record, sign, groups), least, 1)
+
+
 def _amount(value: float) -> str:
     return f"{value:,.0f}" if 100 <= value < 1e15 else f"{value:.3g}"
 
@@ -60,7 +65,7 @@ def _of_level(record: Record) -> Iterator[Correction]:
     def describe(at: BoolArray) -> str:
         return f"rises and falls too {'much' if _slope(record, swing, at) > 0 else 'little'}"
 
-    yield Correction("swing", swing * _learnt(record, swing), describe)
+    yield Correction("swing", _in_proportion(record, swing), describe)
 
 
 def _of_persistence(record: Record) -> Iterator[Correction]:
@@ -76,7 +81,7 @@ def _of_persistence(record: Record) -> Iterator[Correction]:
                 return "overreacts: after being too high it tends to be too low, and the reverse"
             return "has errors that persist: after being too high or too low, it tends to stay so"
 
-        yield Correction("persistence", recent * _learnt(record, recent, leads), describe)
+        yield Correction("persistence", _in_proportion(record, recent, leads), describe)
 
 
 def _seasons(record: Record, times: Times | None, periods: Sequence[int]) -> Iterator[tuple[str, IntArray, list[str]]]:
@@ -87,7 +92,7 @@ def _seasons(record: Record, times: Times | None, periods: Sequence[int]) -> Ite
         days = (dates[-1] - dates[0]).days
         for name, phases, names, cycle in (
             ("time of day", dates.hour, [f"at {hour:02}:00" for hour in range(24)], 1),
-            ("weekday", dates.weekday, [f"on {day}s" for day in calendar.day_name], 7),
+            ("weekday", dates.day_of_week, [f"on {day}s" for day in calendar.day_name], 7),
             ("month", dates.month, [f"in {month}" for month in calendar.month_name], 365),
         ):
             is_finer = days / len(np.unique(record.target)) < cycle / 2
@@ -118,7 +123,7 @@ def _of_blend(record: Record) -> Correction:
     def describe(at: BoolArray) -> str:
         return f"is best blended with ours, at about {min(max(_slope(record, apart, at), 0), 1):.0%} of ours"
 
-    return Correction("blend", apart * np.clip(_learnt(record, apart), 0, 1), describe)
+    return Correction("blend", _in_proportion(record, apart, least=0), describe)
 
 
 def corrections(record: Record, times: Times | None, periods: Sequence[int]) -> list[Correction]:
