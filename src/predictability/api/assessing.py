@@ -46,6 +46,7 @@ def assess(
     from predictability.assessment.settings import Settings, choose_models, choose_periods
     from predictability.assessment.windows import Windows
     from predictability.reading import load
+    from predictability.reading.frames import as_given
     from predictability.report.writing import assess_and_draw, checked_report, title_of
     from predictability.runtime.writing import write_atomically
 
@@ -54,9 +55,9 @@ def assess(
     )
     windows, tables = Windows.checked(window, every), (options.get("forecasts"), options.get("future"))
     path = checked_report(report, data, *tables)
-    title = title_of(tables[0] if data is None else data) if path else None
+    source = tables[0] if data is None else data
     dataset = load(data, known=known, past=past, holidays=holidays, **options)
-    results, page = assess_and_draw(dataset, settings, windows, title, jobs)
+    results, page = assess_and_draw(dataset, settings, windows, title_of(source) if path else None, jobs)
     if path:
         write_atomically(path, page)
-    return results.frame()
+    return as_given(results.frame(), dataset, source)

@@ -142,6 +142,7 @@ def findings(assessment: Assessment, by_lead: bool = False) -> list[Finding]:
         leads = range(1, assessment.origins.horizon + 1)
         comparisons = [assessment.contest.compare(whole.yours, lead) for whole in comparisons for lead in leads]
     notes, checked = _spikes(assessment.series, assessment.origins.periods), cross_check(assessment)
+    notes += filter(None, [assessment.series.note])
     if checked.unseen_structure:
         notes.append(
             "the entropy rate gives far less error than the floor: there may be structure that no model here found"
