@@ -5,6 +5,7 @@ length: 600
 data:
   sales: data/sales.csv
   counts: {path: data/counts.csv, train_fraction: 0.8}
+  shop: {path: data/shop.csv, values: sales, known: [promotion, price], holidays: DE-HE}
 
 experiments:
   references:

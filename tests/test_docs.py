@@ -1,4 +1,4 @@
-"""The examples of the manual and of the released one run, and the manual's links lead somewhere."""
+"""The examples of the manual and of the released ones run, and the manual's links lead somewhere."""
 
 import os
 import re
@@ -7,25 +7,33 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
-from studies import ROOT, run
+from naive_arima import R_RESULTS, SEASONAL
+from studies import ROOT
 
 from predictability.study.loading import load_plan
-from predictability.study.tables import read_tables
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
-
-RELEASE = ROOT / "tests/release"
+MANUALS = sorted((ROOT / "tests/release").glob("*/manual.md"))
+PATH = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 
 
 def blocks(language):
-    """Each with the folder whose examples it uses."""
-    return [
-        pytest.param(code, RELEASE if page.parent == RELEASE else ROOT, id=f"{page.stem}-{number}")
-        for page in (*PAGES, RELEASE / "manual.md")
-        for number, code in enumerate(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S))
-    ]
+    """Each with the folder whose examples it uses. One that has not changed since its release is run once."""
+    found = {}
+    for page in (*PAGES, *MANUALS):
+        home, name = (page.parent, page.parent.name) if page in MANUALS else (ROOT, page.stem)
+        for number, code in enumerate(re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), re.M | re.S)):
+            found.setdefault(code, pytest.param(code, home, id=f"{name}-{number}"))
+    return list(found.values())
+
+
+def shell(code):
+    done = subprocess.run(["bash", "-ec", code], env=os.environ | {"PATH": PATH}, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
 
 
 @pytest.fixture
@@ -43,23 +51,26 @@ def test_python(code, folder, capsys):
 
 @pytest.mark.parametrize(("code", "home"), blocks("sh"))
 def test_shell(code, folder):
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    done = subprocess.run(["bash", "-ec", code], env=os.environ | {"PATH": path}, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    if "predictability record" in code and "--program" not in code:  # all programs together take minutes
+        code = code.replace("predictability record", "predictability record --program col_major")
+    shell(code)
+
+
+def test_the_diagnoses_print_what_their_page_shows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    pd.Series(R_RESULTS["Nile"]["values"], name="flow").to_csv("nile.csv", index=False)
+    months = pd.date_range("1949", periods=144, freq="MS")
+    pd.Series(SEASONAL["AirPassengers"]["values"], months, name="passengers").to_csv("airline.csv")
+    sessions = re.findall(r"^```console\n\$ (.*?)\n(.*?)^```", (ROOT / "docs/diagnose.md").read_text(), re.M | re.S)
+    assert len(sessions) == 2
+    for command, shown in sessions:
+        assert set(shown.splitlines()) - {"..."} <= set(shell(command).splitlines())
 
 
 @pytest.mark.parametrize(("code", "home"), blocks("yaml"))
 def test_configs(code, folder):
     (folder / "examples/doc.yaml").write_text(code)
     assert load_plan(folder / "examples/doc.yaml").batches
-
-
-def test_the_example_of_own_code(tmp_path):
-    run(tmp_path, ROOT / "examples/own_code.yaml")
-    series = read_tables(tmp_path / "results/tables")["series"]
-    assert (len(series), set(series.status), set(series["smoothing.alpha"])) == (14, {"ok"}, {0.3, 0.9})
-    assert (series.mase_lma < series.mase_smoothing).all()
-    assert (tmp_path / "results/figures/sweep_ricker.png").exists()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)

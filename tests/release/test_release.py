@@ -1,4 +1,4 @@
-"""What was written for version 0.1.0 gives the same results. Its manual's examples are run by test_docs.py."""
+"""What was written for a release gives the same results. The examples of its manual are run by test_docs.py."""
 
 import inspect
 from pathlib import Path
@@ -11,7 +11,8 @@ import predictability as pr
 from predictability import reading
 from predictability.study.loading import load_plan
 
-HERE = Path(__file__).parent
+RELEASES = Path(__file__).parent
+HERE = RELEASES / "0.1.0"
 SIGNATURES = {
     "permutation_entropy": "x word_length delay",
     "weighted_permutation_entropy": "x word_length delay",
@@ -48,7 +49,7 @@ def test_the_released_split_gives_the_released_errors():
     pd.testing.assert_frame_equal(result[list(same)], same, check_dtype=False, rtol=1e-6)
 
 
-@pytest.mark.parametrize("config", sorted((HERE / "examples").glob("*.yaml")), ids=lambda path: path.stem)
+@pytest.mark.parametrize("config", sorted(RELEASES.glob("*/examples/*.yaml")), ids=lambda p: f"{p.parts[-3]}-{p.stem}")
 def test_a_released_config_opens(config):
     assert load_plan(config).batches
 
