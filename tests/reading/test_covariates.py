@@ -97,6 +97,8 @@ def test_without_times_the_future_follows_in_order():
         (["yes", "No", "no", None], [True, False], [1, 0, 0, NAN, 1, 0], ()),
         (["tv", "none", None, "tv"], ["none", "flyer"], [1, 0, NAN, 1, 0, 2], ("none", "tv", "flyer")),
         ([None, "Easter", None, None], [None, "Easter"], [0, 1, 0, 0, 0, 1], ("", "Easter")),
+        (["Sun", "rain", "sun", "rain."], ["RAIN", "sun"], [1, 0, 1, 0, 0, 1], ("rain", "Sun")),
+        ([NAN] * 4, [None, "Easter"], [0, 0, 0, 0, 0, 1], ("", "Easter")),
         (["0", "0", "a", "b"], [0, 0], [0, 0, 1, 2, 0, 0], ("0", "a", "b")),
         (pd.Categorical([7, 3, 3, 7]), [3, 7], [1, 0, 0, 1, 0, 1], ("3", "7")),
         (["$1.50", "$2", "n/a", "$3"], ["$4", "$5.25"], [1.5, 2, NAN, 3, 4, 5.25], ()),
@@ -129,6 +131,16 @@ def test_a_future_in_local_time_crosses_the_clock_change(zone):
     table = pd.DataFrame({"ds": hours, "y": 1.0, "x": np.arange(len(hours), dtype=float)})
     local = table.assign(ds=hours.tz_localize(None))
     (one,) = load((table if zone else local)[:-48], future=local[-48:].drop(columns="y")).series
+    assert_array_equal(one.known["x"].values, table.x)
+
+
+@pytest.mark.parametrize(
+    "times",
+    [pd.date_range("2024-04-21", periods=14).strftime("%d/%m/%Y"), [*range(202143, 202153), *range(202201, 202205)]],
+)
+def test_the_times_of_the_future_are_read_as_those_before(times):
+    table = pd.DataFrame({"date": times, "y": 1.5, "x": np.arange(14.0) ** 2})
+    (one,) = load(table[:10], future=table[10:].drop(columns="y")).series
     assert_array_equal(one.known["x"].values, table.x)
 
 

@@ -176,6 +176,11 @@ def label(value: Any) -> str:
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
+def plain_spelling(name: str) -> str:
+    """A name without what a slip changes: case, width and a final full stop."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+
+
 def quote(text: str) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray
@@ -17,6 +19,7 @@ from predictability.reading.names import ACTUAL_NAMES, OF_A_FORECAST
 from predictability.reading.options import Options
 from predictability.reading.table import Column, Positions, Table, listing, quote
 from predictability.series import Covariate, Series
+from predictability.timeline.moments import Moments
 
 _FURTHEST = 1_000_000  # steps after the end of a series; no forecast reaches a later row
 
@@ -44,7 +47,7 @@ class Future:
         self._ids = [column for column in roles.ids if column.key in keys]
         ids, known = ([table.find(c.name, "--future") for c in role] for role in (self._ids, roles.known))
         self._time = self._time_columns(table, roles.time)
-        self._moments = read_times(self._time, options.dayfirst, notes) if self._time else None
+        self._moments = _read_after(self._time, roles.time, options.dayfirst, notes) if self._time else None
         self._sums = options.sum_by is not None
         if self._moments and options.sum_by:
             self._moments = periods_of(self._moments, options.sum_by)
@@ -91,6 +94,16 @@ class Future:
         twice[np.unique(positions, return_index=True)[1]] = False
         time.refuse(twice, f"is twice in the future of {name}; remove one row, or add the column of ids")
         return np.where(positions < len(series.values) + _FURTHEST, positions, np.nan)
+
+
+def _read_after(time: Columns, before: Columns, dayfirst: bool | None, notes: list[str]) -> Moments:
+    """A few times cannot show whether 01/02 is in February, or 202101 a week; those before them can."""
+    if len(time) > 1 or not all(column.is_text or column.kind is Kind.NUMBER for column in (time[0], before[0])):
+        return read_times(time, dayfirst, notes)
+    earlier = pc.unique(before[0].data).cast(pa.string())
+    data = pa.concat_arrays([earlier, time[0].data.cast(pa.string())]).fill_null("")
+    both = replace(time[0], data=data, rows=np.append(np.zeros(len(earlier), np.int32), time[0].rows))
+    return read_times([both], dayfirst, notes)[len(earlier) :]
 
 
 def on_grid(cells: FloatArray, positions: FloatArray) -> FloatArray:

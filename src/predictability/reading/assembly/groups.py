@@ -1,7 +1,6 @@
 """Tell apart the series of a long table."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from itertools import combinations
 
@@ -15,7 +14,7 @@ from predictability.reading.cells import MONTHS, WEEKDAY, Kind
 from predictability.reading.dataset import Caution, check_size
 from predictability.reading.names import CALENDAR_PARTS, SERIES_NAMES, TIME_NAMES
 from predictability.reading.options import Options
-from predictability.reading.table import Column, Positions, listing, quote
+from predictability.reading.table import Column, Positions, listing, plain_spelling, quote
 from predictability.timeline.moments import Moments
 
 _MOST_CANDIDATES = 6
@@ -154,7 +153,7 @@ def _join_slips(groups: list[Group], times: FloatArray, notes: list[str]) -> lis
     """Names that differ only in case, width or a final full stop are one series, unless they share a time."""
     spellings = defaultdict(list)
     for name, rows in sorted(groups, key=lambda group: (-len(group[1]), group[0])):
-        spellings[unicodedata.normalize("NFKC", name).casefold().rstrip(".")].append((name, rows))
+        spellings[plain_spelling(name)].append((name, rows))
     joined, slips = [], []
     for (name, rows), *others in spellings.values():
         together = np.sort(np.concatenate([rows, *(more for _, more in others)])) if others else rows
