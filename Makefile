@@ -14,7 +14,7 @@ study: install
 findings: study
 	$(BIN)/python docs/write_findings.py
 
-# Replace the package's recording. Leave the computer idle, and say what it is: make traces NOTE="..."
+# Replace the package's recording, which needs Valgrind and 20 minutes. Say what it ran: make traces NOTE="..."
 traces: install
 	$(BIN)/predictability record --output src/predictability/processor/traces.parquet --note "$$NOTE"
 

@@ -11,9 +11,10 @@ delay: 1
 train_fraction: 0.9  # the rest is forecast one step ahead
 models: [random_walk, naive, arima, lma, ar, local_linear]  # the paper's four come first
 
-# The replication: ten programs' speed over time, 15 runs each, from the recording that comes with the package.
-# For your own computer, run `predictability record` and add `path: traces.parquet`.
+# The replication: simulated instructions per cycle of eleven programs, from the recording that comes with the package.
+# For your own programs, run `predictability record` and add `path: traces.parquet`.
 processor_traces:
+  word_length: 4     # a run has 5,000 samples
   models: [random_walk, naive, arima, lma]
 
 # Changing an experiment reruns only its own jobs. A signal's system is its name, unless `system` says otherwise.

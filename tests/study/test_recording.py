@@ -1,8 +1,12 @@
 """Recording processor traces, and how a study reads them and hardware counters."""
 
 import json
+import os
 import shutil
 import subprocess
+import sys
+import time
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -14,7 +18,8 @@ from typer.testing import CliRunner
 
 from predictability.cli import app
 from predictability.errors import PredictabilityError
-from predictability.processor import callgrind, counters
+from predictability.processor import callgrind, counters, recording
+from predictability.processor.programs import PROGRAMS
 from predictability.study.loading import load_plan
 from predictability.study.stages.generate import generate_batch
 
@@ -85,6 +90,18 @@ def test_what_cannot_be_recorded_is_refused(arguments, message, tmp_path):
     assert not (tmp_path / "mine.parquet").exists()
 
 
+@needs_valgrind
+def test_a_recorder_that_is_terminated_leaves_no_program_and_no_dump_behind(tmp_path):
+    command = [sys.executable, "-m", "predictability.cli", "record", "--program", "row_major"]
+    with subprocess.Popen(command, cwd=tmp_path, env=os.environ | {"TMPDIR": str(tmp_path)}) as recorder:
+        while not (logs := list(tmp_path.glob("callgrind*/*.log"))):
+            assert recorder.poll() is None
+            time.sleep(0.05)
+        recorder.terminate()
+    assert not Path("/proc", logs[0].stem).exists()
+    assert not list(tmp_path.iterdir())
+
+
 def test_without_valgrind_it_says_so(monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(PredictabilityError, match="needs Valgrind"):
@@ -103,6 +120,13 @@ def test_a_timed_recording_of_0_2_0_is_studied_whole(config, tmp_path):
     np.testing.assert_allclose([one.series.values for one in records] * times, 1e6)
     write_results(tmp_path, path, in_process(path))
     assert all(text in (tmp_path / "report.html").read_text() for text in ("A chip", "Idle."))
+
+
+def test_the_bundled_recording_has_two_long_runs_of_every_program_on_different_inputs():
+    speeds = recording.read_recording(recording.BUNDLED).speeds
+    assert {name: np.shape(runs) for name, runs in speeds.items()} == dict.fromkeys(PROGRAMS, (2, 5_000))
+    assert not any(np.array_equal(*runs) for runs in speeds.values())
+    assert recording.BUNDLED.stat().st_size < 2e6
 
 
 def test_another_file_is_no_recording(config):

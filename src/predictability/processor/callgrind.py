@@ -82,6 +82,20 @@ class _Dumps:
 
 
 @contextmanager
+def _ending_cleanly() -> Iterator[None]:
+    """Take these signals as Ctrl-C. They would end us at once, and leave an endless program filling the disk."""
+    before = {one: signal.getsignal(one) for one in (signal.SIGTERM, signal.SIGHUP)}
+    for one, handler in before.items():
+        if handler == signal.SIG_DFL:
+            signal.signal(one, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        for one, handler in before.items():
+            signal.signal(one, handler)
+
+
+@contextmanager
 def _running(command: Sequence[str], folder: Path, streams: Mapping[str, Any]) -> Iterator[subprocess.Popen[bytes]]:
     place = str(folder).replace("%", "%%")
     options = [
@@ -107,7 +121,7 @@ def simulate(
     Of a command that starts others, as `gcc` does, the process with the most samples is kept.
     """
     most = length or np.inf
-    with tempfile.TemporaryDirectory(prefix="callgrind", ignore_cleanup_errors=True) as folder:
+    with _ending_cleanly(), tempfile.TemporaryDirectory(prefix="callgrind", ignore_cleanup_errors=True) as folder:
         dumps, shown = _Dumps(Path(folder)), 0
         with _running(command, Path(folder), streams) as process:
             while (status := process.poll()) is None and shown < most:
