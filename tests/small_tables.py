@@ -22,7 +22,8 @@ _DEFAULTS = {
     "wpe_p_value": 0.01,
     "mase_best": 1.0,
     **dict.fromkeys(("structure", "structure_true", "recommended"), ""),
-    **dict.fromkeys(("roughness", "mase_floor", "mase_floor_true"), np.nan),
+    **dict.fromkeys(("roughness", "mase_floor", "mase_floor_true", "mase_recommended"), np.nan),
+    **dict.fromkeys(("mase_naive", "mase_entropy", "pe_steps"), np.nan),
     **dict.fromkeys(("lyapunov_exact", "lyapunov_estimate", "lyapunov_nolds", "lyapunov_nolds_tuned"), np.nan),
 }
 
@@ -47,6 +48,7 @@ def claims_of(section, study):
     for row in section.findings(study).claims:
         assert all(isinstance(row[name], str) and row[name] for name in ("statement", "statistic", "baseline"))
         rule = row["rule"].replace("the 95% interval lies ", "").replace("its margin over the baseline lies", "margin")
+        rule = rule.replace("a permutation test gives p at most 0.05", "p")
         numbers = (pytest.approx(row[name], abs=1e-9) for name in ("value", "baseline_value"))
         found[row["claim"]] = (*numbers, row["n"], f"{row['units']} {row['unit']}", rule)
     return found

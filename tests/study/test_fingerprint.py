@@ -41,9 +41,9 @@ def generation(config):
 )
 def test_own_code_is_its_whole_folder(tmp_path, monkeypatch, edited, reruns):
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    monkeypatch.delitem(sys.modules, "lazy_importer", raising=False)
-    (tmp_path / "lazy_importer.py").write_text("def draw(length, rng):\n    import math, helper\n")
-    (tmp_path / "study.yaml").write_text("experiments: {own: {system: 'lazy_importer:draw'}}")
+    monkeypatch.delitem(sys.modules, "imports_late", raising=False)
+    (tmp_path / "imports_late.py").write_text("def draw(length, rng):\n    import math, helper\n")
+    (tmp_path / "study.yaml").write_text("experiments: {own: {system: 'imports_late:draw'}}")
     for name in ("env/pyvenv.cfg", edited):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text("A = 1")

@@ -14,7 +14,10 @@ from predictability.study.sections.common.statistics import (
     bootstrap,
     interval,
     mean,
+    mean_deviation,
+    mean_distance,
     median,
+    permutation_p,
     spearman,
 )
 from predictability.study.sections.common.trend import explained, fit_trend
@@ -27,6 +30,19 @@ def test_a_weight_acts_as_that_many_copies(seed):
     assert spearman(x, y).of(copies * 1.0) == approx(stats.spearmanr(x.repeat(copies), y.repeat(copies)).statistic)
     assert median(y).of(copies * 1.0) == approx(np.median(y.repeat(copies)))
     assert mean(y, where=x > 3).of(copies * 1.0) == approx(y.repeat(copies * (x > 3)).mean())
+    xs, ys = x.repeat(copies), y.repeat(copies)
+    assert mean_distance(x, y).of(copies * 1.0) == approx(np.abs(xs[:, None] - ys).mean())
+    assert mean_deviation(y).of(copies * 1.0) == approx(min(np.abs(ys - constant).mean() for constant in ys))
+
+
+@pytest.mark.parametrize("count", [6, 12])
+def test_the_permutation_test_agrees_with_scipy(count):
+    rng = np.random.default_rng(0)
+    x = rng.normal(size=count)
+    y = x + 2 * rng.normal(size=count)
+    ranks = stats.rankdata(x), stats.rankdata(y)
+    theirs = stats.permutation_test(ranks[:1], lambda one: one @ ranks[1], permutation_type="pairings")
+    assert permutation_p(x.repeat(3), y.repeat(3), np.arange(count).repeat(3)) == approx(theirs.pvalue, abs=0.03)
 
 
 def test_copies_within_a_unit_do_not_narrow_the_interval():
@@ -79,6 +95,14 @@ def test_a_rival_is_met_on_the_same_resamples(margins, less_is_better, above, ex
     row = judge(claim(rival, above=above), "unit")
     assert (row["verdict"], row["margin"]) == (expected, approx(np.mean(margins)))
     assert min(margins) - 1e-9 <= row["margin_low"] <= row["margin_high"] <= max(margins) + 1e-9
+
+
+def test_copies_within_a_unit_do_not_narrow_the_margin_over_a_rival():
+    margins = np.array([3.0, -2, 1, -1, 2, -2]).repeat(200)
+    rows = pd.DataFrame({"unit": np.arange(6).repeat(200)})
+    row = judge(Claim("c", "", "", rows, mean(margins), Rival("r", mean(0 * margins))), "unit")
+    assert row["margin_high"] - row["margin_low"] == approx(2 * 1.96 * margins.std() / 6**0.5, rel=0.15)
+    assert row["verdict"] == "inconclusive"
 
 
 def test_the_papers_curve_at_its_two_points():

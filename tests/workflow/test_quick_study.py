@@ -49,7 +49,7 @@ def test_every_rule_runs_and_the_count_of_jobs_is_right(study):
     timings = pd.read_csv(study / "results/timings.csv")
     assert set(timings.rule) == rules
     jobs = len(timings) + 1
-    assert f"29 series in 2 batches: {jobs} jobs" in (study / "log").read_text()
+    assert f"30 series in 2 batches: {jobs} jobs" in (study / "log").read_text()
     assert f"{jobs} of {jobs} steps" in (study / "log").read_text()
 
 
@@ -143,21 +143,46 @@ def test_a_figure_can_be_enlarged_on_a_phone(study, browser, by_keyboard):
     page.locator("#enlarged").wait_for(state="detached")
 
 
-def test_the_report_is_short_and_leads_with_the_traces(study, results, browser):
-    page = browser.new_page()
+def test_the_report_is_short_and_answers_its_title_first(study, results, browser):
+    page, claims = browser.new_page(), results["claims"]
     page.goto((study / "results/report.html").as_uri())
     assert page.locator("figure").count() <= 12
-    assert page.locator(".claims tbody tr").count() == results["claims"].primary.sum() <= 12
+    assert page.locator(".claims tbody tr").count() == claims.primary.sum() <= 12
     assert len(page.inner_text("body").split()) <= 3_000
-    assert page.locator("figure").first.get_attribute("id") == "processor_wpe_vs_mase"
-    assert page.locator("h2 + p.lead").count() == page.locator("#summary a").count() == 6
+    answer = page.locator("h1 + p").inner_text()
+    assert (answer.count("."), re.findall("WPE|MASE", answer)) == (3, [])
+    assert page.locator("h2").all_inner_texts() == [
+        "The paper's claims",
+        "Questions from a review of the paper",
+        "Our own findings",
+        "When to trust which measure",
+    ]
+    assert set(claims.source) == {"paper", "review", "ours"}
+    cells = page.eval_on_selector_all("#verdicts td a", "links => links.map(link => [link.hash, link.innerText])")
+    on_the_paper = claims[(claims.source == "paper") & claims.topic.notna() & (claims.topic != "rise_within")]
+    shown = {name.removeprefix("#claim-"): verdict for name, verdict in cells if name != "#contrast"}
+    assert shown == on_the_paper.set_index("claim").verdict.to_dict()
+
+
+def test_each_claim_links_to_its_figure_and_its_table_and_back(study, results):
+    html = "".join(page.read_text() for page in pages(study))
+    for name in results["claims"].claim:
+        (row,) = re.findall(rf'<tr id="claim-{name}">.*?</tr>', html, re.DOTALL)
+        figure, table = re.findall(r'href="[^"#]*#([^"]+)"', row)
+        for start, end in ((f'<figure id="{figure}">', "</figure>"), (f'id="{table}">', "</p>")):
+            assert f'#claim-{name}"' in html.partition(start)[2].partition(end)[0], (name, start)
 
 
 def test_the_manuals_findings_are_written_from_the_claims(study, results, tmp_path):
     (tmp_path / "README.md").write_text("Before\n<!-- findings -->\nold\n<!-- end of findings -->\nAfter\n")
-    subprocess.run([sys.executable, ROOT / "docs/write_findings.py", study / "results", tmp_path], check=True)
+    command = [sys.executable, ROOT / "docs/write_findings.py", study / "results", tmp_path]
+    subprocess.run([*command, "--hardware", study / "results"], check=True)
     readme, manual = (tmp_path / "README.md").read_text(), (tmp_path / "docs/findings.md").read_text()
-    value = results["claims"].set_index("claim").value["error_rises_with_wpe"]
-    assert all(f"rank correlation is {value:.2f}" in text for text in (readme, manual))
+    claims = results["claims"].set_index("claim")
+    assert f"rank correlation {claims.value['error_rises_with_wpe']:.2f}" in manual
+    assert f"costs {claims.value['wpe_picks_model']:.2f} times" in manual
+    assert len(re.findall(r"[a-z]\.\s", readme)) == 5
     assert (readme[:7], readme[-6:], "\nold" in readme) == ("Before\n", "After\n", False)
     assert set(re.findall(r"figures/(\w+.png)", manual)) == {path.name for path in tmp_path.glob("docs/figures/*")}
+    subprocess.run(command, check=True)
+    assert "## Hardware counters" in manual == (tmp_path / "docs/findings.md").read_text()

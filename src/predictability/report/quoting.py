@@ -1,10 +1,12 @@
 """How a claim of the study is quoted in a sentence. Every number and verdict is read from claims.csv."""
 
 import math
+from collections.abc import Container, Mapping
 from types import SimpleNamespace
 
 import pandas as pd
 
+from predictability.report.formats import listed
 from predictability.report.page import number, percent
 
 _SMALL_SHARE = 0.1  # below it a share gets a decimal
@@ -22,18 +24,31 @@ def _number(value: float) -> str:
     return number(value, 2)
 
 
-_FORMS = {"correlation": _correlation, "share": _share, "number": _number}
+_FORMS = {"correlation": _correlation, "share": _share, "number": _number, "factor": "{:.2f}".format}
 
 
 class Quotes:
     def __init__(self, claims: pd.DataFrame) -> None:
-        self.claims = {row["claim"]: SimpleNamespace(**row) for row in claims.to_dict("records")}
+        rows = enumerate(claims.to_dict("records"), 1)
+        self.claims = {row["claim"]: SimpleNamespace(number=place, **row) for place, row in rows}
 
     def has(self, *names: str) -> bool:
         return all(name in self.claims for name in names)
 
-    def of_section(self, section: str, primary: bool) -> list[SimpleNamespace]:
-        return [claim for claim in self.claims.values() if (claim.section, claim.primary) == (section, primary)]
+    def holds(self, name: str) -> bool:
+        return name in self.claims and self.claims[name].verdict == "holds"
+
+    def where(self, **columns: object) -> list[SimpleNamespace]:
+        return [claim for claim in self.claims.values() if columns.items() <= vars(claim).items()]
+
+    def across(self, topic: str, holds: str, fails: str, inconclusive: str, among: Container[str] | None = None) -> str:
+        """One clause for each verdict on a topic, with the data that it was reached on in place of {}."""
+        clauses = []
+        for verdict, clause in {"holds": holds, "inconclusive": inconclusive, "fails": fails}.items():
+            data = [claim.data for claim in self.where(topic=topic, verdict=verdict)]
+            if data := [name for name in data if among is None or name in among]:
+                clauses.append(clause.format(listed(data)))
+        return ", and ".join([", ".join(clauses[:-1]), clauses[-1]]) if len(clauses) > 1 else "".join(clauses)
 
     def pick(self, name: str, holds: str, fails: str, inconclusive: str) -> str:
         return {"holds": holds, "fails": fails, "inconclusive": inconclusive}[self.claims[name].verdict]
@@ -57,6 +72,11 @@ class Quotes:
     def interval(value: float, low: float, high: float, form: str = "correlation") -> str:
         spell = _FORMS[form]
         return spell(value) if math.isnan(low) else f"{spell(value)} ({spell(low)} to {spell(high)})"
+
+    @staticmethod
+    def span(row: Mapping[str, float], name: str) -> str:
+        """From the least to the most over some runs."""
+        return " to ".join(dict.fromkeys(_number(row[f"{name}_{end}"]) for end in ("least", "most")))
 
     @staticmethod
     def count(amount: float, noun: str = "") -> str:

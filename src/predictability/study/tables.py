@@ -9,6 +9,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
+from predictability.forecast import PAPER_MODELS
 from predictability.runtime.writing import csv_text
 from predictability.study.manifest import replace_files, written_files
 
@@ -38,6 +39,15 @@ class Study:
     def models(self) -> list[str]:
         """Simplest first."""
         return list(self.tables["models"].model)
+
+    @property
+    def paper_models(self) -> list[str]:
+        """Those of the study's that the paper used, in its order."""
+        return [model for model in PAPER_MODELS if model in self.models]
+
+    @property
+    def other_models(self) -> list[str]:
+        return [model for model in self.models if model not in PAPER_MODELS]
 
 
 def write_tables(folder: Path, tables: Tables, edition: int = 0) -> None:

@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from small_tables import claims_of, primary_of, study_of, systems
+from small_tables import claims_of, column_of, study_of, systems
 
 from predictability.study.sections.exponent import SECTION
 from predictability.study.sections.exponent.leads import growth_rate
@@ -29,19 +29,16 @@ def test_the_steps_of_the_puzzle():
     found, ten = claims_of(SECTION, study), (10, "10 system")
     exact, per_time, nolds = correlation(2, 10), correlation(252, 10), correlation(40, 10)
     assert {name: claim for name, claim in found.items() if "noise" not in name} == {
-        "puzzle_handful": (correlation(40, 11), 0, 11, "11 system", "above 0"),
-        "puzzle_all": (correlation(40, 12), 0, 12, "12 system", "above 0"),
-        "puzzle_deterministic": (nolds, 0, *ten, "above 0"),
-        "puzzle_exact": (per_time, 0, *ten, "above 0"),
         "puzzle_per_sample": (exact, 0, *ten, "above 0"),
         "nolds_hides_the_relation": (exact, nolds, *ten, "margin above 0"),
         "time_units_hide_the_relation": (exact, per_time, *ten, "margin above 0"),
         "wpe_follows_exponent_maps": (1, 0, 5, "5 system", "above 0"),
         "wpe_follows_exponent_flows": (0.9, 0, 5, "5 system", "above 0"),
     }
-    assert primary_of(SECTION, study) == ["puzzle_per_sample"]
+    assert found["noise_hides_the_relation"][:2] == (nolds, correlation(40, 12))
+    assert column_of(SECTION, study, "verdict")["noise_hides_the_relation"] != "holds"  # here the noise helps
     steps = SECTION.findings(study).tables["puzzle"].set_index("step").value
-    assert list(steps[["deterministic", "exact", "per_sample"]]) == pytest.approx([nolds, per_time, exact])
+    assert list(steps) == pytest.approx([correlation(40, 11), correlation(40, 12), nolds, per_time, exact])
 
 
 def test_a_system_with_many_series_weighs_as_one():
@@ -61,10 +58,39 @@ def test_within_sweeps_of_a_constant_and_of_noise():
     cycle = sweep("f", "noise", RISING[::-1], 0.0)
     found = claims_of(SECTION, study_of(*routes, *ladders, cycle, sweep("g", "sampling_step", RISING[::-1])))
     assert found["puzzle_within"] == (0.9, 0, 5, "5 system", "above 0")
-    assert found["wpe_follows_exponent_e_ar"] == (1, 0, 5, "5 point", "above 0")
-    assert found["wpe_follows_exponent_e_cr"] == (0.9, 0, 5, "5 point", "above 0")
+    assert found["wpe_follows_exponent_e_ar"] == (1, 0, 5, "5 point", "above 0, and p")
+    assert found["wpe_follows_exponent_e_cr"] == (0.9, 0, 5, "5 point", "above 0, and p")
     assert "wpe_follows_exponent_e_gsampling_step" not in found
     assert found["noise_raises_wpe"] == (1, 0, 25, "5 system", "above 0")
+
+
+@pytest.mark.parametrize(
+    ("order", "p", "verdict"), [([0, 1, 2, 3, 4], 2, "holds"), ([1, 0, 2, 4, 3], 16, "inconclusive")]
+)
+def test_a_sweep_of_five_points_needs_the_exact_permutation_test(order, p, verdict):
+    runs = {"system": ["a"] * 15, "swept": "r", "r": np.tile(RISING, 3), "lyapunov_exact": np.tile(RISING, 3)}
+    study, name = study_of(runs | {"wpe": np.tile(RISING[order], 3)}), "wpe_follows_exponent_e_a"
+    assert column_of(SECTION, study, "p_value")[name] == p / 120
+    assert column_of(SECTION, study, "verdict")[name] == verdict
+
+
+def test_a_sweep_over_a_constant_and_noise_has_a_claim_for_each_level_of_noise():
+    grid = {"system": ["a"] * 10, "swept": "r noise", "r": np.tile(RISING, 2), "noise": np.repeat([0.01, 0.5], 5)}
+    study = study_of(grid | {"lyapunov_exact": grid["r"], "wpe": [*RISING, *(1 - RISING)]})
+    assert column_of(SECTION, study, "verdict") == {
+        "wpe_follows_exponent_e_a_noise=0.01": "holds",
+        "wpe_follows_exponent_e_a_noise=0.5": "fails",
+    }
+
+
+def test_sweeps_of_the_sampling_step_are_kept_apart_and_so_are_chaotic_flows():
+    flows = {"system": systems("f"), "family": "flow", "wpe": RISING[::-1], "lyapunov_exact": RISING}
+    flows |= {"structure_true": "chaotic"}
+    steps = flows | {"swept": "sampling_step", "signal": "step", "wpe": 0.5 + RISING, "lyapunov_exact": 1 + RISING}
+    found = claims_of(SECTION, study_of(flows, steps))
+    assert found["wpe_follows_exponent_chaotic_flows"][:3] == (-1, 0, 5)
+    assert found["puzzle_per_sample"][:3] == (-1, 0, 5)
+    assert found["wpe_follows_exponent_with_steps"][:3] == (correlation(40, 10), 0, 10)
 
 
 def test_the_estimators_and_the_cycles():
@@ -115,7 +141,6 @@ def test_the_first_error_and_its_growth():
     assert list(SECTION.findings(study).tables["error_growth"].query("model == 'lma'").first_error) == firsts[:7]
     assert found["exponent_gives_growth"] == (0.9, -0.9, 5, "5 system", rule)
     assert found["exponent_gives_growth_iterated"] == (-1, 1, 5, "5 system", rule)
-    assert primary_of(SECTION, study) == ["puzzle_per_sample", "wpe_gives_first_error", "exponent_gives_growth"]
 
 
 def test_the_growth_of_entropy_with_the_word():
@@ -152,7 +177,7 @@ def test_a_map_steps_in_units_of_time_and_a_series_counts_once():
     flows = {"system": systems("f", 2), "family": "flow", "wpe": [0.2, 0.4], "lyapunov_exact": [0.1, 0.2]}
     again = {"system": ["m0"], "source": "s0", "wpe": 0.9, "lyapunov_exact": 0.1}
     study = study_of(maps, flows | {"sampling_step": 0.5}, again)
-    assert claims_of(SECTION, study)["puzzle_exact"] == (1, 0, 5, "5 system", "above 0")
+    assert claims_of(SECTION, study)["time_units_hide_the_relation"][1:3] == (1, 5)
     assert "exact exponents per sample" in set(SECTION.findings(study).tables["puzzle"].label)
     only_maps = study_of({"system": systems("m"), "wpe": RISING, "lyapunov_exact": RISING})
     assert "time_units_hide_the_relation" not in claims_of(SECTION, only_maps)

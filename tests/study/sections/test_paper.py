@@ -5,14 +5,15 @@ import itertools
 import numpy as np
 import pandas as pd
 import pytest
-from small_tables import claims_of, column_of, primary_of, study_of, systems
+from small_tables import claims_of, column_of, study_of, systems
 
-from predictability.entropy.curve import paper_mase, paper_wpe
+from predictability.entropy.curve import PAPER_POINTS, paper_mase, paper_wpe
 from predictability.study.sections import generated, own_data, processor
 from predictability.study.sections.common import paper
 
 BEATS_SHUFFLE = "above 0.5, and margin above 0"
-ON_CURVE = np.array([0.01, 0.05, 0.25, 1.25, 6.25])  # so far apart that each is near its own curve's error alone
+CLOSER = "margin below 0"
+ON_CURVE = np.array([0.01, 0.05, 0.25, 1.25, 6.25])
 
 
 @pytest.fixture
@@ -38,56 +39,72 @@ def test_the_traces_claims(traces):
     study = study_of(traces, *others, models=("arima", "lma"))
     found = claims_of(processor.SECTION, study)
     assert found.pop("processor_curve_form")[1:] == (0, 25, "5 program", "above 0.5")
+    wpe, curve = traces["wpe"], paper_wpe(traces["mase_best"])
+    residual, used = np.abs(wpe - curve).mean(), (25, "5 program")
     assert found == {
         # The order is right between programs and reversed within: each program adds 40 to the sum of squares.
-        "processor_error_rises_with_wpe": (1 - 6 * 200 / (25**3 - 25), 0, 25, "5 program", "above 0"),
-        "processor_error_rises_within_program": (-1, 0, 5, "5 program", "above 0"),
-        "processor_curve_gives_error": (0.8, 0.8 / 5, 25, "5 program", BEATS_SHUFFLE),
+        "processor_error_rises_with_wpe": (1 - 6 * 200 / (25**3 - 25), 0, *used, "above 0, and p"),
+        "processor_curve_beats_constant": (residual, np.abs(wpe - np.median(wpe)).mean(), *used, CLOSER),
+        "processor_curve_beats_shuffle": (residual, np.abs(wpe[:, None] - curve).mean(), *used, CLOSER),
         # Every forecast is above the curve. Shuffled, those of program k are above it for k + 1 fifths of the WPEs.
         "processor_high_error_means_better_method": (0.3, (1 + 2 + 3) / 30, 50, "5 program", BEATS_SHUFFLE),
-        "processor_wpe_detects_structure": (0.8, 0.05, 25, "5 program", "above 0.8"),
+        "processor_wpe_detects_structure": (0.8, 0.05, *used, "above 0.8"),
         "processor_lma_beats_arima_on_col_major": (0.8, 1, 5, "5 realisation", "below 0.9"),
     }
-    assert primary_of(processor.SECTION, study) == [
-        "processor_error_rises_with_wpe",
-        "processor_curve_gives_error",
-        "processor_high_error_means_better_method",
-    ]
-    verdicts = column_of(processor.SECTION, study, "verdict")
-    assert (verdicts["processor_error_rises_within_program"], verdicts["processor_lma_beats_arima_on_col_major"]) == (
-        "fails",
-        "holds",
+    assert column_of(processor.SECTION, study, "p_value")["processor_error_rises_with_wpe"] == 2 / 120
+    assert set(column_of(processor.SECTION, study, "source").values()) == {"paper"}
+
+
+@pytest.mark.parametrize(("wpe", "lma", "reproduced"), [(0.5, 0.1, True), (0.96, 0.1, False), (0.5, 0.95, False)])
+def test_the_papers_example_needs_a_lower_wpe_and_error_and_a_win_in_every_run(wpe, lma, reproduced):
+    loop = {"system": ["col_major"] * 2, "wpe": [0.4, wpe], "mase_lma": [0.3, lma], "mase_best": [0.3, lma]}
+    gcc = {"system": ["gcc"], "wpe": 0.95, "mase_lma": 1.2}
+    study = study_of(
+        *(one | {"family": "processor", "mase_arima": 1.0} for one in (gcc, loop)), models=("arima", "lma")
     )
+    table = processor.SECTION.findings(study).tables["processor_contrast"].set_index("program")
+    assert list(table.reproduced) == [reproduced] * 2
+    assert table.paper_wpe.to_dict() == {"col_major": 0.513, "gcc": 0.943}
+    assert table[["mase_lma_least", "mase_lma_most"]].to_numpy().tolist() == [sorted([0.3, lma]), [1.2, 1.2]]
+
+
+def test_a_rise_that_rests_on_the_two_loops_is_shown_as_such():
+    loops = {"system": ["col_major", "row_major"], "wpe": [0.1, 0.2], "mase_best": [0.01, 0.02]}
+    others = {"system": systems("p"), "wpe": 1 - ON_CURVE / 100, "mase_best": 1 + ON_CURVE}
+    found = claims_of(processor.SECTION, study_of(*(one | {"family": "processor"} for one in (loops, others))))
+    assert found["processor_error_rises_with_wpe"][0] == 1 - 6 * 40 / (7**3 - 7)
+    assert found["processor_error_rises_without_loops"][:3] == (-1, 0, 5)
+
+
+def test_the_papers_own_points_pass_the_test_of_its_curve():
+    # By hand: the curve gives 0.4995 and 0.8573 at its errors, where it has 0.513 and 0.943.
+    assert paper.own_points() == pytest.approx({"curve": 0.0496, "constant": 0.215, "shuffled": 0.2218}, abs=2e-4)
+    mase, wpe = np.tile(np.transpose(list(PAPER_POINTS.values())), 10)
+    study = study_of({"system": systems("p", 20), "family": "processor", "wpe": wpe, "mase_best": mase})
+    verdicts = column_of(processor.SECTION, study, "verdict")
+    assert {verdicts[f"processor_curve_beats_{rival}"] for rival in ("constant", "shuffle")} == {"holds"}
 
 
 def test_the_shuffled_baselines_are_the_means_over_every_shuffle():
     wpe, best = np.array([0.3, 0.5, 0.55, 0.8, 0.9]), np.array([0.04, 0.02, 0.9, 0.1, 2.0])
-    worse = best * [1, 1.5, 1.05, 3, 1.2]
+    worse, shuffles = best * [1, 1.5, 1.05, 3, 1.2], np.array(list(itertools.permutations(wpe)))
+    block = {"system": systems("s"), "wpe": wpe, "mase_best": best, "mase_naive": best, "mase_arima": worse}
+    found = claims_of(generated.SECTION, study_of(block, models=("naive", "arima")))
+    assert found["curve_beats_shuffle"][1] == np.abs(shuffles - paper_wpe(best)).mean()
+    allowed = paper_mase(shuffles)
+    hits, high = ((worse > allowed) & (best < 0.9 * worse)).sum(), (worse > allowed).sum() + (best > allowed).sum()
+    assert beaten(study_of(block).series).baseline.statistic.value == pytest.approx(hits / high)
 
-    def rows_at(wpe):
-        block = {"system": systems("s"), "wpe": wpe, "mase_best": best, "mase_naive": best, "mase_arima": worse}
-        return study_of(block, models=("naive", "arima"))
 
-    shuffles = paper_mase(np.array(list(itertools.permutations(wpe))))
-    study = rows_at(wpe)
-    near = paper.curve_gives_error("", study.series)
-    assert near.baseline.statistic.value == pytest.approx(np.mean(np.abs(np.log2(best / shuffles)) <= 1))
-    (beaten,) = paper.high_error_can_be_beaten("", study.series, study)
-    hits = ((worse > shuffles) & (best < 0.9 * worse)).sum()
-    assert beaten.baseline.statistic.value == pytest.approx(hits / ((worse > shuffles).sum() + (best > shuffles).sum()))
+def beaten(rows):
+    return next(claim for claim in paper.claims(rows, ("naive", "arima"), "", "") if claim.topic == "beaten")
 
 
 def test_only_forecasts_above_the_curve_count_as_high():
     block = {"system": systems("s"), "wpe": paper_wpe(1.0), "mase_best": 0.5, "mase_naive": 0.5}
     study = study_of(block | {"mase_arima": [0.6, 0.99, 1.01, 2, np.nan]}, models=("naive", "arima"))
-    (claim,) = paper.high_error_can_be_beaten("", study.series, study)
+    claim = beaten(study.series)
     assert (claim.statistic.value, claim.statistic.used.sum()) == (1, 2)
-
-
-@pytest.mark.parametrize(("ratio", "near"), [(0.49, 0), (0.51, 1), (1.99, 1), (2.01, 0)])
-def test_near_is_within_a_factor_of_two(ratio, near):
-    claim = paper.curve_gives_error("", study_of({"system": ["s"], "wpe": paper_wpe(1.0), "mase_best": ratio}).series)
-    assert claim.statistic.value == claim.baseline.statistic.value == near
 
 
 @pytest.mark.parametrize(
@@ -107,17 +124,18 @@ def test_a_curve_of_the_form_is_found_again_and_judged_at_each_word_length(secti
     )
     curve = tables[prefix + "curve"]
     assert list(curve.fitted) == pytest.approx(list(paper_wpe(curve.mase, 0.1, 100)))
-    shown = ["word_length", "value", "baseline_value", "wpe_with_mase", "too_short", "verdict"]
-    assert tables[prefix + "curve_by_word_length"][shown].round(9).to_numpy().tolist() == [
-        [5, 1, 0.2, 1, False, "holds"],
-        [6, 0, 0, -1, True, "fails"],
+    at_length = tables[prefix + "curve_by_word_length"]
+    assert at_length[["word_length", "wpe_with_mase", "too_short", "verdict"]].round(9).to_numpy().tolist() == [
+        [5, 1, False, "holds"],
+        [6, -1, True, "fails"],
     ]
+    assert list(at_length.value) == pytest.approx([0, np.mean(far - paper_wpe(ON_CURVE))])
 
 
 def test_four_systems_give_no_fit_and_no_verdict():
     block = {"system": systems("a", 4) * 10, "wpe": np.linspace(0.1, 1, 40), "mase_best": np.linspace(0.1, 1, 40)}
     found = generated.SECTION.findings(study_of(block))
-    assert (found.claims, list(found.tables)) == ([], ["curve_misses"])
+    assert (found.claims, list(found.tables)) == ([], ["generated_kinds", "generated_systems"])
 
 
 def test_a_pooled_rise_that_only_separates_two_kinds_is_shown_as_such():
@@ -135,11 +153,9 @@ def test_a_pooled_rise_that_only_separates_two_kinds_is_shown_as_such():
     assert found["error_rises_with_wpe"] == (1 - 6 * 42 / (11**3 - 11), 0, 11, "10 system", "above 0")
     assert found["error_rises_with_wpe_clean"] == (-1, 0, 5, "5 system", "above 0")
     assert found["error_rises_with_wpe_driven"] == (0.9, 0, 5, "5 system", "above 0")
-    assert found["error_rises_within_kinds"] == (-0.05, 0, 10, "10 system", "above 0")
-    description = column_of(generated.SECTION, study, "statistic")["error_rises_with_wpe"]
-    assert "deterministic series alone it is -1.00; among the series driven by noise alone it is 0.90" in description
-    assert primary_of(generated.SECTION, study) == ["error_rises_within_kinds", "curve_gives_error"]
-    assert "error_rises_within_kinds" not in claims_of(generated.SECTION, study_of(clean, driven | {"system": "d"}))
+    kinds = generated.SECTION.findings(study).tables["generated_kinds"].set_index("kind")
+    assert kinds.wpe.to_dict() == {"other kinds": 0.3, "noise added": 0.55, "driven by noise": 0.8}
+    assert kinds.residual["noise added"] == pytest.approx(0.55 - paper_wpe(0.5))
 
 
 def test_each_kind_of_sweep_has_its_own_claim():
@@ -165,15 +181,12 @@ def test_each_kind_of_sweep_has_its_own_claim():
         assert found[f"error_rises_with_wpe_{kind}"] == (value, 0, 5, "5 system", "above 0")
 
 
-def test_why_series_miss_the_curve():
+def test_wpe_against_the_error_over_the_spread():
     block = {"system": systems("a"), "wpe": [0.1, 0.3, 0.5, 0.7, 0.9], "mase_best": [2, 1, 3, 4, 5]}
     exact = {"system": ["b"], "wpe": 0.05, "mase_best": 1e-9, "roughness": 1e-3}
     study = study_of(block | {"roughness": [0.01, 0.1, 0.2, 0.3, 0.4]}, exact)
     found = claims_of(generated.SECTION, study)
-    assert found["smooth_series_miss_the_curve"] == (-1, 0.9, 5, "5 system", "below 0, and margin below 0")
     assert found["wpe_follows_absolute_error"] == (1, 1 - 12 / 210, 6, "6 system", "margin above 0")
-    misses = generated.SECTION.findings(study).tables["curve_misses"].set_index("system")
-    assert (misses.ratio["a2"], misses.noisy.any()) == (pytest.approx(3 / paper_mase(0.5)), False)
 
 
 def test_arima_on_chaos_and_the_detection_of_structure():
@@ -199,10 +212,8 @@ def test_each_series_of_a_users_file_is_a_unit():
     short = {"system": ["sales"], "family": "data", "too_short": True}
     study = study_of(file, second_forecast, short, {"system": systems("g")})
     assert (own_data.SECTION.findings(study).rows, own_data.SECTION.findings(study).units) == (7, 6)
-    assert claims_of(own_data.SECTION, study) == {
-        "own_error_rises_with_wpe": (0.9, 0, 5, "5 source", "above 0"),
-        "own_curve_gives_error": (0.6, 0.2, 5, "5 source", BEATS_SHUFFLE),
-    }
+    assert claims_of(own_data.SECTION, study)["own_error_rises_with_wpe"] == (0.9, 0, 5, "5 source", "above 0, and p")
+    assert column_of(own_data.SECTION, study, "verdict")["own_error_rises_with_wpe"] == "inconclusive"  # p is 10 / 120
 
 
 def test_an_error_that_is_rounding_is_fitted_as_zero_and_pins_nothing_down():

@@ -6,7 +6,7 @@ from dataclasses import astuple
 import pandas as pd
 
 from predictability.diagnosis.checking import LEVEL, LJUNG_BOX_LAG
-from predictability.study.sections.common.claims import Claim, Null, Rival
+from predictability.study.sections.common.claims import Claim, Null, Rival, shown_in
 from predictability.study.sections.common.section import Section
 from predictability.study.sections.common.statistics import bootstrap, mean
 from predictability.study.tables import Study
@@ -81,9 +81,10 @@ def _logistic(runs: pd.DataFrame) -> Iterator[Claim]:
 
 
 def _claims(orders: pd.DataFrame, study: Study) -> Iterator[Claim]:
-    yield from _differencing(orders)
-    yield _parsimony(study.tables["box_jenkins_parsimony_runs"])
-    yield from _logistic(study.tables["box_jenkins_logistic_runs"])
+    parsimony, logistic = "box_jenkins_parsimony", "box_jenkins_logistic"
+    yield from shown_in("box_jenkins_differencing", "box_jenkins_orders", *_differencing(orders))
+    yield from shown_in(parsimony, parsimony, _parsimony(study.tables[f"{parsimony}_runs"]))
+    yield from shown_in(logistic, logistic, *_logistic(study.tables[f"{logistic}_runs"]))
 
 
 def _order_summary(orders: pd.DataFrame) -> pd.DataFrame:

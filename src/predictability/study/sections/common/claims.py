@@ -1,7 +1,7 @@
 """A claim, the baseline that a sceptic would hold it against, and the one rule that gives a verdict."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -10,7 +10,9 @@ from predictability.study.sections.common.statistics import Estimate, Statistic,
 CLAIM_COLUMNS = (
     *("claim", "statement", "statistic", "value", "low", "high", "n", "rule", "verdict"),
     *("primary", "section", "unit", "units", "baseline", "baseline_value", "margin", "margin_low", "margin_high"),
+    *("p_value", "source", "topic", "data", "figure", "table"),
 )
+LEVEL = 0.05  # of a test
 
 
 @dataclass(frozen=True)
@@ -44,8 +46,17 @@ class Claim:
     baseline: Null | Rival
     above: float = -math.inf
     below: float = math.inf
-    primary: bool = False  # shown in the report itself
     unit: str = ""  # the column of independent units, if it is not the section's
+    p_value: float = math.nan  # of a permutation test, which a verdict then needs too
+    source: str = ""  # whose claim or question it is, if not the section's
+    topic: str = ""  # claims of one topic say the same of different `data`
+    data: str = ""
+    figure: str = ""  # that show it, if not the section's
+    table: str = ""
+
+
+def shown_in(figure: str, table: str, *claims: Claim) -> list[Claim]:
+    return [replace(claim, figure=figure, table=table) for claim in claims]
 
 
 def _conditions(claim: Claim, estimate: Estimate, margin: Estimate) -> list[tuple[Estimate, float, float]]:
@@ -57,6 +68,8 @@ def _conditions(claim: Claim, estimate: Estimate, margin: Estimate) -> list[tupl
 
 def verdict(claim: Claim, estimate: Estimate, margin: Estimate) -> str:
     """It holds if each interval lies wholly within its bounds, and fails if one lies wholly outside."""
+    if claim.p_value > LEVEL:
+        return "inconclusive"
     conditions = _conditions(claim, estimate, margin)
     if all(found.low > above and found.high < below for found, above, below in conditions):
         return "holds"
@@ -71,6 +84,8 @@ def rule(claim: Claim) -> str:
     parts = [f"the 95% interval lies {bounds}"] if bounds else []
     if isinstance(claim.baseline, Rival):
         parts.append(f"its margin over the baseline lies {'below' if claim.baseline.less_is_better else 'above'} 0")
+    if not math.isnan(claim.p_value):
+        parts.append(f"a permutation test gives p at most {LEVEL}")
     return ", and ".join(parts)
 
 
@@ -92,11 +107,11 @@ def judge(claim: Claim, unit: str) -> dict[str, object] | None:
         **vars(estimate),
         "rule": rule(claim),
         "verdict": verdict(claim, estimate, margin),
-        "primary": claim.primary,
         "unit": unit,
         "baseline": claim.baseline.label,
         "baseline_value": baseline,
         "margin": margin.value,
         "margin_low": margin.low,
         "margin_high": margin.high,
+        **{name: getattr(claim, name) for name in ("p_value", "source", "topic", "data", "figure", "table")},
     }

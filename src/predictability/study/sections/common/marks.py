@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
 from predictability.backtesting import MASE_RESOLUTION
-from predictability.forecast import PAPER_MODELS
+from predictability.study.sections.common.kinds import KINDS, kind_of
 from predictability.study.tables import Study
 from predictability.style import GREY, MARKERS, MODEL_COLOURS, PALETTE
 
@@ -34,19 +34,25 @@ _MORE_COLOURS = (
 )
 _COLOURS = (*PALETTE[:6], *_MORE_COLOURS)
 _MARKERS = MARKERS[:7]  # so many that no two of 182 systems share both colour and marker
+_MOST_SYSTEMS = 8  # that colours can tell apart
 _LEGIBLE_MARKER = 4.5  # points: in a legend, a smaller one shows neither its shape nor its colour
 _MANY_POINTS = 3_000  # beyond which they are drawn as a picture, to keep the PDF small
 
 
+def groups_of(rows: pd.DataFrame) -> pd.Series:
+    """What a colour stands for: the system, or among many the kind."""
+    return kind_of(rows) if rows.system.nunique() > _MOST_SYSTEMS else rows.system
+
+
 class Looks:
-    """Each system's one colour and marker, throughout a study."""
+    """Each system's and each kind's one colour and marker, throughout a study."""
 
     def __init__(self, study: Study) -> None:
         systems = study.series.drop_duplicates("system")
-        places = systems.groupby(
-            systems.family == "processor"
-        ).cumcount()  # programs never share a figure with the rest
-        self._places: dict[str, int] = dict(zip(systems.system, places, strict=True))
+        places = systems.groupby(systems.family == "processor").cumcount()  # programs have figures of their own
+        collections = study.tables.get("public_series", pd.DataFrame({"collection": []})).collection.unique()
+        self._places = {name: place for names in (KINDS, collections) for place, name in enumerate(names)}
+        self._places |= zip(systems.system, places, strict=True)
 
     def colour(self, system: str) -> str:
         return _COLOURS[self._places[system] % len(_COLOURS)]
@@ -54,11 +60,13 @@ class Looks:
     def marker(self, system: str) -> str:
         return _MARKERS[self._places[system] % len(_MARKERS)]
 
-    def scatter(self, axes: Axes, rows: pd.DataFrame, x: pd.Series, y: pd.Series, size: float = 3.5) -> None:
-        """A series that is too short for the word length is hollow."""
-        shown = x.notna() & y.notna()
+    def scatter(
+        self, axes: Axes, rows: pd.DataFrame, x: pd.Series, y: pd.Series, size: float = 3.5, by: str = ""
+    ) -> None:
+        """By `groups_of` the rows, or `by` a column. A series that is too short for the word length is hollow."""
+        shown, groups = x.notna() & y.notna(), rows[by] if by else groups_of(rows)
         short = rows.get("too_short", pd.Series(False, rows.index))
-        for (system, hollow), points in rows[shown].groupby([rows.system[shown], short[shown]], sort=False):
+        for (system, hollow), points in rows[shown].groupby([groups[shown], short[shown]], sort=False):
             face: dict[str, Any] = {"mfc": "none", "mew": 0.7} if hollow else {"mew": 0, "alpha": 0.75}
             axes.plot(
                 x[points.index],
@@ -72,15 +80,8 @@ class Looks:
             )
 
 
-def wpe_label(study: Study) -> str:
-    return f"WPE (word length {study.tables['overview'].word_length.iloc[0]})"
-
-
-def chosen_models(study: Study, papers: bool) -> list[str]:
-    """The study's models that the paper used, in its order, or else the others."""
-    if papers:
-        return [model for model in PAPER_MODELS if model in study.models]
-    return [model for model in study.models if model not in PAPER_MODELS]
+def wpe_label(rows: pd.DataFrame) -> str:
+    return f"WPE (word length {rows.word_length[rows.main_word].iloc[0]:.0f})"
 
 
 def model_colour(model: str) -> str:

@@ -1,6 +1,7 @@
 """Error against entropy, on the paper's axes."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,11 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from predictability.backtesting import MASE_RESOLUTION
-from predictability.entropy.curve import PAPER_POINTS, paper_wpe
-from predictability.study.columns import flag_column, score_column
+from predictability.entropy.curve import PAPER_POINTS, paper_mase, paper_wpe
+from predictability.study.columns import score_column
+from predictability.study.sections.common.kinds import kind_of
 from predictability.study.sections.common.marks import (
     Looks,
-    chosen_models,
+    groups_of,
     log_scale,
     panel_grid,
     shared_legend,
@@ -23,12 +25,7 @@ from predictability.study.sections.common.marks import (
 from predictability.study.sections.common.paper import at_word_lengths
 from predictability.study.series_table import resolved
 from predictability.study.tables import Study
-from predictability.style import (
-    BLACK,
-    BLUE,
-    GREY,
-    new_figure,
-)
+from predictability.style import BLACK, BLUE, GREY, new_figure
 
 _SMALL_MASE = 0.01  # below it the axis is compressed, so that a few exact forecasts do not take most of its width
 _COMPRESSION = 0.2
@@ -73,7 +70,7 @@ def best_error(rows: pd.DataFrame, study: Study, fitted: str = "") -> Figure | N
     rows = rows[rows.main_word].dropna(subset=["wpe", "mase_best"])
     if rows.empty:
         return None
-    figure = new_figure(4.2 + 0.025 * rows.system.nunique())
+    figure = new_figure(4.4)
     axes, errors = figure.subplots(), resolved(rows.mase_best)
     Looks(study).scatter(axes, rows, errors, rows.wpe, size=4.5)
     theirs = pd.DataFrame(PAPER_POINTS, index=["mase", "wpe"]).T
@@ -86,26 +83,42 @@ def best_error(rows: pd.DataFrame, study: Study, fitted: str = "") -> Figure | N
     # Named in the legend, since labels beside them would lie on the curves and on other points.
     for (name, point), face in zip(theirs.iterrows(), ("white", BLACK), strict=True):
         axes.plot(point.mase, point.wpe, "*", ms=11, mfc=face, mec=BLACK, mew=0.9, label=f"the paper's {name}")
-    axes.set(xlabel="best MASE of the paper's models", ylabel=wpe_label(study))
+    axes.set(xlabel="best MASE of the paper's models", ylabel=wpe_label(rows))
     shared_legend(figure, 6)
     return figure
 
 
-def every_model(rows: pd.DataFrame, study: Study, papers: bool = True) -> Figure | None:
+def every_model(rows: pd.DataFrame, study: Study, models: Sequence[str]) -> Figure | None:
     rows = rows[rows.main_word].dropna(subset="wpe")
-    errors = {model: resolved(rows[score_column(model)]).dropna() for model in chosen_models(study, papers)}
+    errors = {model: resolved(rows[score_column(model)]).dropna() for model in models}
     errors = {model: error for model, error in errors.items() if len(error)}
     if not errors:
         return None
-    figure = new_figure(0.9 + 0.025 * rows.system.nunique() + 2.1 * math.ceil(len(errors) / 2))
+    figure = new_figure(1.15 + 2.1 * math.ceil(len(errors) / 2))
     panels, looks = panel_grid(figure, len(errors), 2, sharey=True), Looks(study)
     for axes, (model, error) in zip(panels, errors.items(), strict=True):
         looks.scatter(axes, rows.loc[error.index], error, rows.wpe[error.index], size=3)
         _frame(axes, pd.concat(errors.values()), _lowest(rows.wpe))
-        high = rows.loc[error.index, flag_column(model)].astype(bool).mean()
+        high = (error > paper_mase(rows.wpe[error.index])).mean()
         axes.set(title=f"{shorten(model)}: {high:.0%} right of the curve", xlabel="MASE")
-    figure.supylabel(wpe_label(study))
+    figure.supylabel(wpe_label(rows))
     shared_legend(figure, 6)
+    return figure
+
+
+def by_system(rows: pd.DataFrame, study: Study) -> Figure | None:
+    """A panel for each kind, with its systems."""
+    rows = rows.dropna(subset=["wpe", "mase_best"])
+    if groups_of(rows).equals(rows.system):
+        return None
+    kinds, looks = rows.groupby(kind_of(rows)), Looks(study)
+    figure = new_figure(2.9 * math.ceil(len(kinds) / 2))
+    for axes, (kind, points) in zip(panel_grid(figure, len(kinds), 2, sharey=True), kinds, strict=True):
+        looks.scatter(axes, points, resolved(points.mase_best), points.wpe, by="system")
+        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=4, columnspacing=0.5, handletextpad=0)
+        _frame(axes, resolved(rows.mase_best))
+        axes.set(title=kind, xlabel="best MASE")
+    figure.supylabel(wpe_label(rows))
     return figure
 
 
@@ -114,7 +127,7 @@ def by_word_length(rows: pd.DataFrame, study: Study, verdicts: str) -> Figure | 
         return None
     table, looks = study.tables[verdicts], Looks(study)
     at_length = at_word_lengths(rows[rows.in_fit], study)
-    figure = new_figure(0.9 + 0.025 * rows.system.nunique() + 1.8 * math.ceil(len(table) / 3))
+    figure = new_figure(1.15 + 1.8 * math.ceil(len(table) / 3))
     lowest = min(_lowest(points.wpe) for points in at_length.values())
     for axes, found in zip(panel_grid(figure, len(table), 3, sharey=True), table.itertuples(), strict=True):
         points = at_length[found.word_length]
@@ -122,7 +135,9 @@ def by_word_length(rows: pd.DataFrame, study: Study, verdicts: str) -> Figure | 
         _frame(axes, resolved(points.mase_best), lowest)
         mark = " *" if found.too_short else ""
         title = f"word length {found.word_length}{mark}: {found.verdict}"
-        axes.set(title=f"{title}\n{found.value:.0%} near; shuffled {found.baseline_value:.0%}", xlabel="best MASE")
+        axes.set(
+            title=f"{title}\nresidual {found.value:.2f}; a constant {found.baseline_value:.2f}", xlabel="best MASE"
+        )
     figure.supylabel("WPE")
     shared_legend(figure, 6)
     return figure

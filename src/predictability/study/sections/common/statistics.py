@@ -4,6 +4,7 @@ Series of one system are not independent, so whole units are resampled. A statis
 each row was drawn. It leaves out the rows in which a value that it needs is missing.
 """
 
+import itertools
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from numpy.typing import ArrayLike
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 
 RESAMPLES = 1_000
+_PERMUTATIONS = 9_999
+_FEW_UNITS = 100  # with more, the bootstrap alone will do
 MIN_UNITS = 5  # with fewer, the resamples are too alike for their spread to mean anything
 
 
@@ -120,6 +123,39 @@ def spearman(x: ArrayLike, y: ArrayLike, where: ArrayLike = True) -> Statistic:
     return Statistic(of, used)
 
 
+def mean_distance(x: ArrayLike, y: ArrayLike) -> Statistic:
+    """The mean of |x - y| over all pairs of rows, which is its mean over every shuffle of x. None may be missing."""
+    first, second = _floats(x), _floats(y)
+    order = np.argsort(first)
+    places = np.searchsorted(first[order], second)
+
+    def of(weights: FloatArray) -> float:
+        count, total = (np.append(0, np.cumsum(terms[order])) for terms in (weights, weights * first))
+        distances = second * (2 * count[places] - count[-1]) - (2 * total[places] - total[-1])
+        return float(weights @ distances / count[-1] ** 2)
+
+    return Statistic(of, np.ones(len(first), dtype=bool))
+
+
+def mean_deviation(values: ArrayLike) -> Statistic:
+    """From the median, which is the constant that comes nearest. None may be missing."""
+    x, middle = _floats(values), median(values)
+    return Statistic(lambda weights: float(np.average(np.abs(x - middle.of(weights)), weights=weights)), middle.used)
+
+
+def permutation_p(x: ArrayLike, y: ArrayLike, units: ArrayLike) -> float:
+    """Two-sided, for the rank correlation of the units' means. A bootstrap of a few units is too sure of itself."""
+    ranks = pd.DataFrame({"x": _floats(x), "y": _floats(y)}).groupby(np.asarray(units)).mean().dropna().rank()
+    if len(ranks) > _FEW_UNITS:
+        return math.nan
+    first, second = (ranks - ranks.mean()).to_numpy().T
+    if math.factorial(len(ranks)) <= _PERMUTATIONS:
+        orders = np.array(list(itertools.permutations(first)))
+    else:
+        orders = np.vstack([first, np.random.default_rng(0).permuted(np.tile(first, (_PERMUTATIONS, 1)), axis=1)])
+    return float(np.mean(np.abs(orders @ second) >= abs(first @ second)))  # sums of quarters, and so exact
+
+
 def combined(function: Callable[..., float], *statistics: Statistic) -> Statistic:
     """`function` of the values of `statistics`, on the same resample."""
     used = np.any([statistic.used for statistic in statistics], axis=0)
@@ -128,6 +164,17 @@ def combined(function: Callable[..., float], *statistics: Statistic) -> Statisti
 
 def difference(first: Statistic, second: Statistic) -> Statistic:
     return combined(np.subtract, first, second)
+
+
+def spearman_by(x: pd.Series, y: pd.Series, units: pd.Series) -> pd.Series:
+    """The rank correlation within each unit."""
+    pairs = pd.DataFrame({"x": x, "y": y}).groupby(units)
+    return pd.Series({unit: spearman(rows.x, rows.y).value for unit, rows in pairs})
+
+
+def spearman_within(x: pd.Series, y: pd.Series, units: pd.Series) -> Statistic:
+    """The mean of the units' own rank correlations."""
+    return balanced(mean(units.map(spearman_by(x, y, units))), units)
 
 
 def balanced(statistic: Statistic, units: ArrayLike) -> Statistic:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from predictability.study.sections.common.claims import Claim
+from predictability.study.sections.common.claims import Claim, shown_in
 from predictability.study.sections.common.kinds import has_wpe, is_generated
 from predictability.study.sections.common.section import Section
 from predictability.study.sections.exponent import estimators, leads, puzzle, theory
@@ -26,9 +26,9 @@ def _rows(study: Study) -> pd.DataFrame:
 
 def _claims(rows: pd.DataFrame, study: Study) -> Iterator[Claim]:
     yield from puzzle.claims(rows)
-    yield from leads.claims(leads.growth_table(rows, study))
-    yield from estimators.claims(rows)
-    yield from theory.claims(theory.entropy_growth(rows, study))
+    yield from shown_in("error_by_lead", "error_growth", *leads.claims(leads.growth_table(rows, study)))
+    yield from shown_in("exponent_estimators", "estimator_errors", *estimators.claims(rows))
+    yield from shown_in("entropy_growth", "entropy_growth", *theory.claims(theory.entropy_growth(rows, study)))
 
 
 def _tables(rows: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
@@ -41,4 +41,15 @@ def _tables(rows: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
     }
 
 
-SECTION = Section("exponent", "The Lyapunov exponent", _rows, "system", _claims, _tables)
+SECTION = Section(
+    "exponent",
+    "Is WPE related to the Lyapunov exponent?",
+    _rows,
+    "system",
+    _claims,
+    _tables,
+    source="review",
+    primary=("puzzle_per_sample",),
+    figure="wpe_vs_exponent",
+    table="puzzle",
+)

@@ -49,11 +49,10 @@ def claims(table: pd.DataFrame) -> Iterator[Claim]:
         _across(analogues, "wpe", "first_error"),
         NO_RELATION,
         above=0,
-        primary=True,
     )
     chaotic = table[(table.exponent > 0) & (table.structure_true != "periodic") & table.growth.notna()]
     for model, name, whose in (
-        ("lma", "exponent_gives_growth", "the error"),
+        ("lma", "exponent_gives_growth", "LMA's error"),
         ("local_linear", "exponent_gives_growth_iterated", "an iterated local linear model's error"),
     ):
         rows = chaotic[chaotic.model == model]
@@ -65,7 +64,6 @@ def claims(table: pd.DataFrame) -> Iterator[Claim]:
             _across(rows, "exponent", "growth"),
             Rival("WPE", _across(rows, "wpe", "growth")),
             above=0,
-            primary=model == "lma",
         )
     rows = chaotic[chaotic.model == "lma"]
     yield Claim(

@@ -3,44 +3,67 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
-from predictability.study.columns import SETTINGS
+from predictability.study import grid
+from predictability.study.columns import NOISES, SETTINGS
 from predictability.study.sections.common.claims import NO_RELATION, Claim, Null, Rival
 from predictability.study.sections.common.kinds import is_clean
-from predictability.study.sections.common.statistics import Statistic, balanced, bootstrap, median, spearman
-
-_FEWEST_POINTS = 5  # of a sweep
+from predictability.study.sections.common.statistics import (
+    MIN_UNITS,
+    Statistic,
+    balanced,
+    bootstrap,
+    median,
+    permutation_p,
+    spearman,
+)
+from predictability.study.sections.sweeps import figure_name
 
 
 def _with_wpe(rows: pd.DataFrame, exponent: pd.Series) -> Statistic:
     return balanced(spearman(rows.wpe, exponent), rows.system)
 
 
+def _without_step_sweeps(rows: pd.DataFrame) -> pd.DataFrame:
+    """Along the sampling step, WPE and the exponent per sample both rise by definition."""
+    return rows[~rows.swept.map(lambda axes: "sampling_step" in axes.split()).astype(bool)]
+
+
+def _known(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows[is_clean(rows) & rows.exponent.notna()]
+
+
 def deterministic(rows: pd.DataFrame) -> pd.DataFrame:
     """Without added noise, and with an exponent."""
-    return rows[is_clean(rows) & rows.exponent.notna()]
+    return _known(_without_step_sweeps(rows))
 
 
 def _per_time(rows: pd.DataFrame) -> pd.Series:
     return rows.exponent / rows.reindex(columns=["sampling_step"]).sampling_step.astype(float).fillna(1.0)
 
 
-def _sweeps(rows: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    """Along a system's constants. Along the sampling step both rise by definition."""
-    for _, sweep in rows[rows.swept != ""].groupby(["experiment", "signal"], sort=False):
-        axes = sweep.swept.iloc[0].split()
-        if set(axes).isdisjoint({*SETTINGS, "sampling_step"}):
-            sweep = sweep.assign(point=sweep.groupby(axes, dropna=False).ngroup())
-            if sweep.point.nunique() >= _FEWEST_POINTS:
-                yield sweep
+def _sweeps(rows: pd.DataFrame) -> Iterator[tuple[list[str], str, pd.DataFrame]]:
+    """Along a system's constants, at each level of whatever else is swept: the constants, that level, and its rows."""
+    for _, swept in rows[(rows.swept != "") & rows.exponent.notna()].groupby(["experiment", "signal"], sort=False):
+        axes = swept.swept.iloc[0].split()
+        others = [axis for axis in axes if axis in (*NOISES, "length", "sampling_step")]
+        constants = [axis for axis in axes if axis not in (*others, *SETTINGS) and swept[axis].nunique() > 1]
+        if not constants:
+            continue
+        levels = [grid.label({axis: row[axis] for axis in others}) for row in swept.to_dict("records")]
+        for level, sweep in swept.groupby(np.array(levels), sort=False):
+            points = sweep.groupby(constants, dropna=False).ngroup()
+            if points.nunique() >= MIN_UNITS:
+                yield constants, str(level), sweep.assign(point=points)
 
 
 def _steps(rows: pd.DataFrame) -> dict[str, tuple[str, pd.DataFrame, Statistic]]:
-    clean, known = rows[is_clean(rows)], deterministic(rows)
+    clean, known = _without_step_sweeps(rows[is_clean(rows)]), deterministic(rows)
     handful = clean[clean.swept == ""].drop_duplicates(["experiment", "signal"])
     within = pd.DataFrame(
-        [(sweep.system.iloc[0], spearman(sweep.wpe, sweep.exponent).value) for sweep in _sweeps(known)],
+        [(sweep.system.iloc[0], spearman(sweep.wpe, sweep.exponent).value) for *_, sweep in _sweeps(known)],
         columns=["system", "correlation"],
     )
     kind = "exact exponents" if rows.exact.all() else "our estimates"
@@ -68,8 +91,18 @@ def _rises(name: str, where: str, rows: pd.DataFrame, statistic: Statistic) -> C
     )
 
 
-def _causes(known: pd.DataFrame) -> Iterator[Claim]:
-    """The steps' own intervals overlap, so each gain is taken on the same series and resamples."""
+def _causes(rows: pd.DataFrame) -> Iterator[Claim]:
+    """The steps' own intervals overlap, so each gain is taken on the same resamples."""
+    clean, known = _without_step_sweeps(rows[is_clean(rows)]), deterministic(rows)
+    if clean.exponent.isna().any():
+        yield Claim(
+            "noise_hides_the_relation",
+            "Series driven by noise, which have no exponent but get an estimate, hide the relation",
+            "rank correlation of WPE and nolds' default estimate, without them",
+            clean,
+            _with_wpe(clean, clean.lyapunov_nolds.where(clean.exponent.notna())),
+            Rival("with them", _with_wpe(clean, clean.lyapunov_nolds)),
+        )
     both = known.dropna(subset="lyapunov_nolds")
     yield Claim(
         "nolds_hides_the_relation",
@@ -90,19 +123,34 @@ def _causes(known: pd.DataFrame) -> Iterator[Claim]:
         )
 
 
+def _along_sweeps(rows: pd.DataFrame) -> Iterator[Claim]:
+    for constants, level, sweep in _sweeps(rows):
+        experiment, signal = sweep.experiment.iloc[0], sweep.signal.iloc[0]
+        name = "_".join(["wpe_follows_exponent", experiment, signal, *level.split()])
+        where = f"along {' and '.join(constants)} of {signal}{level and ' at' + level}"
+        yield replace(
+            _rises(name, where, sweep, spearman(sweep.wpe, sweep.exponent)),
+            unit="point",
+            p_value=permutation_p(sweep.wpe, sweep.exponent, sweep.point),
+            figure=figure_name(experiment, signal),
+            table="sweeps",
+        )
+
+
 def claims(rows: pd.DataFrame) -> Iterator[Claim]:
-    for name, step in _steps(rows).items():
-        yield replace(_rises(f"puzzle_{name}", *step), primary=name == "per_sample")
-    known = deterministic(rows)
-    yield from _causes(known)
-    for family in ("map", "flow"):
-        kind = known[known.family == family]
-        yield _rises(f"wpe_follows_exponent_{family}s", f"{family}s alone", kind, _with_wpe(kind, kind.exponent))
-    for sweep in _sweeps(known):
-        first = sweep.iloc[0]
-        name, along = f"wpe_follows_exponent_{first.experiment}_{first.signal}", " and ".join(first.swept.split())
-        claim = _rises(name, f"along {along} of {first.system}", sweep, spearman(sweep.wpe, sweep.exponent))
-        yield replace(claim, unit="point")
+    steps, known = _steps(rows), deterministic(rows)
+    yield from (_rises(f"puzzle_{name}", *steps[name]) for name in ("per_sample", "within"))
+    yield from _causes(rows)
+    subsets = {f"{family}s": (f"{family}s alone", known[known.family == family]) for family in ("map", "flow")}
+    subsets |= {
+        f"chaotic_{name}": (f"chaotic {label}", some[some.structure_true == "chaotic"])
+        for name, (label, some) in subsets.items()
+    }
+    if len(_known(rows)) > len(known):
+        subsets["with_steps"] = ("with the sweeps of the sampling step, along which it must", _known(rows))
+    for name, (label, some) in subsets.items():
+        yield _rises(f"wpe_follows_exponent_{name}", label, some, _with_wpe(some, some.exponent))
+    yield from _along_sweeps(rows)
     cycles = known[known.structure_true == "periodic"]
     yield Claim(
         "cycles_have_entropy",
@@ -123,4 +171,6 @@ def claims(rows: pd.DataFrame) -> Iterator[Claim]:
         spearman(ladders.noise, within),
         NO_RELATION,
         above=0,
+        figure="noise_and_sampling",
+        table="sweeps",
     )

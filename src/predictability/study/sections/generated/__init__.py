@@ -1,48 +1,40 @@
 """The paper's claims on generated series, whose structure is known. Series of one system are not independent."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 
-from predictability.backtesting import MASE_RESOLUTION
 from predictability.study.sections.common import paper
-from predictability.study.sections.common.claims import NO_RELATION, Claim, Rival
-from predictability.study.sections.common.kinds import is_clean, is_clean_deterministic, is_generated
+from predictability.study.sections.common.claims import NO_RELATION, Claim, Rival, shown_in
+from predictability.study.sections.common.kinds import GENERATED, is_clean_deterministic, is_generated, kind_of
 from predictability.study.sections.common.section import Section
-from predictability.study.sections.common.statistics import MIN_UNITS, combined, mean, median, spearman
+from predictability.study.sections.common.statistics import mean, median, spearman
 from predictability.study.series_table import resolved
 from predictability.study.tables import Study
-
-_STRUCTURED = ("periodic", "linear", "nonlinear", "chaotic", "random_walk")
 
 
 def _rows(study: Study) -> pd.DataFrame:
     return study.series[is_generated(study.series) & study.series.main_word].dropna(subset="wpe")
 
 
-def _rise(fit: pd.DataFrame) -> Iterator[Claim]:
-    kinds = {"clean": is_clean_deterministic(fit), "driven": fit.family == "stochastic"}
-    labels = {"clean": "among the clean deterministic series", "driven": "among the series driven by noise"}
-    within = {kind: spearman(fit.wpe, resolved(fit.mase_best), where=chosen) for kind, chosen in kinds.items()}
-    pooled = paper.error_rises("error_rises_with_wpe", fit, "when all generated series are pooled")
-    shown = [kind for kind in kinds if fit.system[kinds[kind]].nunique() >= MIN_UNITS]
-    parts = "".join(f"; {labels[kind]} alone it is {within[kind].value:.2f}" for kind in shown)
-    yield replace(pooled, description=f"{pooled.description}, which also separates clean from noisy series{parts}")
-    for kind, chosen in kinds.items():
-        yield paper.error_rises(f"error_rises_with_wpe_{kind}", fit[chosen], labels[kind])
-    if len(shown) < len(kinds):
-        return
-    yield Claim(
-        "error_rises_within_kinds",
-        "The best error rises with WPE among series of one kind",
-        "mean of the rank correlations among clean deterministic and among noise-driven series",
-        fit,
-        combined(lambda clean, driven: (clean + driven) / 2, *within.values()),
-        NO_RELATION,
-        above=0,
-        primary=True,
-    )
+def _within_kinds(fit: pd.DataFrame) -> Iterator[Claim]:
+    """The pooled rise may only tell clean series from noisy ones."""
+    kinds = {
+        "clean": ("the clean deterministic series", is_clean_deterministic(fit)),
+        "driven": ("the series driven by noise", fit.family == "stochastic"),
+    }
+    for name, (label, chosen) in kinds.items():
+        yield Claim(
+            f"error_rises_with_wpe_{name}",
+            f"The best error rises with WPE among {label}",
+            "rank correlation of WPE and best MASE",
+            fit,
+            spearman(fit.wpe, resolved(fit.mase_best), where=chosen),
+            NO_RELATION,
+            above=0,
+            topic="rise_within",
+            data=label,
+        )
 
 
 def _along_sweeps(fit: pd.DataFrame) -> Iterator[Claim]:
@@ -68,33 +60,20 @@ def _along_sweeps(fit: pd.DataFrame) -> Iterator[Claim]:
             median(sweeps.correlation[chosen]),
             NO_RELATION,
             above=0,
+            figure="routes_to_chaos" if name == "chaos" else "wpe_vs_mase_by_system",
+            table="sweeps",
         )
 
 
-def _ratio(fit: pd.DataFrame) -> pd.Series:
-    return resolved(fit.mase_best) / resolved(fit.mase_curve)
-
-
-def _misses(fit: pd.DataFrame) -> Iterator[Claim]:
-    """Why a series' best error lies far from the curve's."""
-    inexact = fit[fit.mase_best > MASE_RESOLUTION]
-    alone = spearman(inexact.mase_best, inexact.roughness)
-    yield Claim(
-        "smooth_series_miss_the_curve",
-        "The smoother a series, the more its error exceeds the curve's",
-        "rank correlation of best MASE over the curve's, and mean step over standard deviation",
-        inexact,
-        spearman(_ratio(inexact), inexact.roughness),
-        Rival("of best MASE alone, which is divided by that step", alone, less_is_better=True),
-        below=0,
-    )
-    yield Claim(
+def _absolute_error(fit: pd.DataFrame) -> Claim:
+    return Claim(
         "wpe_follows_absolute_error",
         "WPE follows the error relative to a series' spread more closely than it follows MASE",
         "rank correlation of WPE and best error over standard deviation",
         fit,
         spearman(fit.wpe, resolved(fit.mase_best * fit.roughness)),
         Rival("with best MASE", spearman(fit.wpe, resolved(fit.mase_best))),
+        source="ours",
     )
 
 
@@ -108,6 +87,9 @@ def _arima_on_chaos(fit: pd.DataFrame) -> Claim:
         mean(both, where=fit.structure_true == "chaotic"),
         Rival("of the other series", mean(both, where=fit.structure_true != "chaotic")),
         above=0.5,
+        topic="nonlinear",
+        data=GENERATED,
+        figure="wpe_vs_mase_by_model",
     )
 
 
@@ -115,13 +97,11 @@ def _claims(rows: pd.DataFrame, study: Study) -> Iterator[Claim]:
     fit = rows[rows.in_fit]
     if fit.empty:
         return
-    yield from _rise(fit)
-    yield replace(paper.curve_gives_error("curve_gives_error", fit), primary=True)
+    yield from paper.claims(fit, study.paper_models, GENERATED, "")
     yield paper.curve_form("curve_form", fit)
-    yield paper.detects_structure("wpe_detects_structure", fit[fit.structure_true.isin(_STRUCTURED)])
+    yield from shown_in("wpe_vs_mase_by_system", "generated_systems", *_within_kinds(fit))
     yield from _along_sweeps(fit)
-    yield from _misses(fit)
-    yield from paper.high_error_can_be_beaten("high_error_means_better_method", fit, study)
+    yield _absolute_error(fit)
     if {"arima", "lma"} <= set(study.models):
         yield _arima_on_chaos(fit)
 
@@ -129,15 +109,25 @@ def _claims(rows: pd.DataFrame, study: Study) -> Iterator[Claim]:
 def _tables(rows: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
     fit = rows[rows.in_fit]
     constants, curve = paper.refit(fit)
-    medians = {name: (name, "median") for name in ("wpe", "mase_best", "mase_curve", "ratio", "roughness")}
-    systems = fit.assign(ratio=_ratio(fit), noisy=~is_clean(fit)).groupby(["system", "noisy"])
-    misses = systems.agg(count=("ratio", "size"), **medians)
+    kinds, models = fit.assign(kind=kind_of(fit)), study.paper_models
     return {
+        "generated_kinds": paper.medians(kinds, models, "kind"),
+        "generated_systems": paper.medians(kinds, models, ["system", "kind"]),
         "trend": constants,
         "curve": curve,
         "curve_by_word_length": paper.curve_by_word_length(fit, study, "system"),
-        "curve_misses": misses.sort_values("ratio", kind="stable").reset_index(),
     }
 
 
-SECTION = Section("generated", "Generated series", _rows, "system", _claims, _tables)
+SECTION = Section(
+    "generated",
+    "Generated series",
+    _rows,
+    "system",
+    _claims,
+    _tables,
+    source="paper",
+    primary=("error_rises_with_wpe", "curve_beats_constant"),
+    figure="wpe_vs_mase",
+    table="generated_kinds",
+)

@@ -23,7 +23,7 @@ from predictability.style import BLACK, new_figure
 _ORDER = ("periodic", "chaotic", "nonlinear", "linear", "random_walk", "noise", "undecided", "constant")
 
 
-def _winners(study: Study) -> Figure:
+def _winners(rows: pd.DataFrame, study: Study) -> Figure:
     cells = study.tables["winners"].query("leads")
     structures = sorted(set(cells.structure), key=lambda name: ((*_ORDER, name).index(name), name))
     figure = new_figure(0.7 + 0.45 * len(structures))
@@ -35,7 +35,7 @@ def _winners(study: Study) -> Figure:
         text = f"{shorten(cell['winner'], 18)}\nwins {cell['wins']:,} of {cell['count']:,}"
         axes.text(cell["wpe_from"] + width / 2, row, text, ha="center", va="center")
     axes.set_yticks(range(len(structures)), structures)
-    axes.set(xlim=(0, 1), ylim=(len(structures) - 0.5, -0.5), xlabel=wpe_label(study), ylabel="structure found")
+    axes.set(xlim=(0, 1), ylim=(len(structures) - 0.5, -0.5), xlabel=wpe_label(rows), ylabel="structure found")
     return figure
 
 
@@ -57,4 +57,4 @@ def _floor(rows: pd.DataFrame, study: Study) -> Figure | None:
 
 
 def drawings(rows: pd.DataFrame, study: Study) -> Drawings:
-    return {"winners": partial(_winners, study), "floor": partial(_floor, rows, study)}
+    return {"winners": partial(_winners, rows, study), "floor": partial(_floor, rows, study)}

@@ -9,7 +9,8 @@ from predictability.study.tables import Study
 
 
 def _facts(series: pd.DataFrame) -> pd.DataFrame:
-    word, sources = series[series.main_word].iloc[0], series.drop_duplicates("source")
+    words = series[series.main_word].sort_values("family", key=lambda family: family == "processor", kind="stable")
+    word, sources = words.iloc[0], series.drop_duplicates("source")
     generated = sources[is_generated(sources)]
     facts = {
         "rows": len(series),
@@ -24,6 +25,7 @@ def _facts(series: pd.DataFrame) -> pd.DataFrame:
         "shortest": generated.length.min(),
         "longest": generated.length.max(),
         "word_length": word.word_length,
+        "word_length_of_traces": words.word_length[words.family == "processor"].max(),
         "delay": word.delay,
     }
     return pd.DataFrame([facts])

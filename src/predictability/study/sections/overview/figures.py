@@ -8,11 +8,9 @@ from matplotlib.figure import Figure
 from predictability.study.columns import score_column
 from predictability.study.sections.common.marks import (
     Drawings,
-    chosen_models,
     model_colour,
     shared_legend,
     shorten,
-    wpe_label,
 )
 from predictability.study.sections.common.traces import series_title, traces
 from predictability.study.tables import Study
@@ -21,17 +19,15 @@ from predictability.style import BLACK, BLUE, GREY, ORANGE, new_figure
 _MOST_FORECAST_SERIES = 4
 
 
-def _forecasts(study: Study, papers: bool = True) -> Figure | None:
+def _forecasts(study: Study, models: list[str]) -> Figure | None:
     """Of each family, the unswept signal of median WPE: chosen by rule, not by eye."""
-    if "forecasts" not in study.tables:
+    if "forecasts" not in study.tables or not models:
         return None
     shown = study.series[study.series.series.isin(study.tables["forecasts"].series)]
     families = shown.sort_values("wpe", kind="stable").groupby("family", sort=False)
     typical = pd.DataFrame([rows.iloc[len(rows) // 2] for _, rows in families])
     rows = typical.sort_values("too_short", kind="stable").head(_MOST_FORECAST_SERIES)
-    models, excerpts = chosen_models(study, papers), study.tables["forecasts"]
-    if not models:
-        return None
+    excerpts = study.tables["forecasts"]
     figure = new_figure(0.9 + 1.05 * len(models))
     panels = figure.subplots(len(models), len(rows), squeeze=False, sharex="col", sharey="col")
     for column, (_, row) in enumerate(rows.iterrows()):
@@ -72,7 +68,7 @@ def _sliding_wpe(study: Study) -> Figure | None:
         for axes in (upper, lower) if regime.start else ():
             axes.axvline(regime.start, color=GREY, linewidth=0.6, linestyle=":")
     upper.set(ylabel="value (standard\ndeviations)", xlim=(0, values.t.max()))
-    lower.set(ylim=(0, 1.03), ylabel=wpe_label(study).replace("WPE", "entropy"))
+    lower.set(ylim=(0, 1.03), ylabel="entropy")
     lower.set_xlabel(f"time (samples); entropies are at the centre of a window of {slide.window.iloc[0]}")
     shared_legend(figure)
     return figure
@@ -81,7 +77,7 @@ def _sliding_wpe(study: Study) -> Figure | None:
 def drawings(rows: pd.DataFrame, study: Study) -> Drawings:
     return {
         "series": partial(traces, rows[rows.family != "processor"], study, "value (units of the series)"),
-        "forecasts": partial(_forecasts, study),
-        "forecasts_by_other_models": partial(_forecasts, study, papers=False),
+        "forecasts": partial(_forecasts, study, study.paper_models),
+        "forecasts_by_other_models": partial(_forecasts, study, study.other_models),
         "sliding_wpe": partial(_sliding_wpe, study),
     }

@@ -13,6 +13,6 @@ def drawings(rows: pd.DataFrame, study: Study) -> Drawings:
     rows = rows.drop_duplicates(["source", "word_length", "delay"])
     return {
         "own_wpe_vs_mase": partial(plane.best_error, rows, study),
-        "own_by_model": partial(plane.every_model, rows, study),
-        "own_by_other_model": partial(plane.every_model, rows, study, papers=False),
+        "own_wpe_vs_mase_by_model": partial(plane.every_model, rows, study, study.paper_models),
+        "own_by_other_model": partial(plane.every_model, rows, study, study.other_models),
     }

@@ -1,16 +1,18 @@
-"""The replication: the paper's claims on measured processor traces. Runs of one program are not independent."""
+"""The replication: the paper's claims on processor traces. Runs of one program are not independent."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 import pandas as pd
 
+from predictability.entropy.curve import PAPER_POINTS
 from predictability.study.sections.common import paper
 from predictability.study.sections.common.claims import NO_RELATION, Claim, Null
+from predictability.study.sections.common.kinds import TRACES
 from predictability.study.sections.common.section import Section
-from predictability.study.sections.common.statistics import median, spearman
-from predictability.study.series_table import resolved
+from predictability.study.sections.common.statistics import median, permutation_p, spearman
 from predictability.study.tables import Study
+
+_LOOPS = ("col_major", "row_major")
 
 
 def _rows(study: Study) -> pd.DataFrame:
@@ -22,25 +24,21 @@ def _claims(traces: pd.DataFrame, study: Study) -> Iterator[Claim]:
     rows = traces[traces.in_fit]
     if rows.empty:
         return
-    yield replace(paper.error_rises("processor_error_rises_with_wpe", rows, "across the traces"), primary=True)
-    yield replace(paper.curve_gives_error("processor_curve_gives_error", rows), primary=True)
-    for claim in paper.high_error_can_be_beaten("processor_high_error_means_better_method", rows, study):
-        yield replace(claim, primary=True)
-    yield paper.detects_structure("processor_wpe_detects_structure", rows)
+    yield from paper.claims(rows, study.paper_models, TRACES, "processor_", shuffled_units="program")
     yield paper.curve_form("processor_curve_form", rows)
-    within = pd.DataFrame(
-        {"program": program, "correlation": spearman(runs.wpe, resolved(runs.mase_best)).value}
-        for program, runs in rows.groupby("program")
-    )
-    yield Claim(
-        "processor_error_rises_within_program",
-        "Among the runs of one program, the best error rises with WPE",
-        "median over programs of the rank correlation",
-        within,
-        median(within.correlation),
-        NO_RELATION,
-        above=0,
-    )
+    others = rows[~rows.program.isin(_LOOPS)]
+    if 0 < len(others) < len(rows):
+        yield Claim(
+            "processor_error_rises_without_loops",
+            "The best error rises with WPE even without the two simple loops",
+            "rank correlation of WPE and best MASE",
+            others,
+            spearman(others.wpe, others.mase_best),
+            NO_RELATION,
+            above=0,
+            p_value=permutation_p(others.wpe, others.mase_best, others.program),
+            source="ours",
+        )
     if {"arima", "lma"} <= set(study.models):
         loop = rows[rows.program == "col_major"]
         yield Claim(
@@ -52,17 +50,53 @@ def _claims(traces: pd.DataFrame, study: Study) -> Iterator[Claim]:
             Null("equal errors", 1.0),
             below=paper.BETTER,
             unit="realisation",
+            topic="nonlinear",
+            data=TRACES,
         )
+
+
+def _contrast(rows: pd.DataFrame) -> pd.DataFrame:
+    """The two programs of which the paper gives figures, beside them."""
+    loop, compiler = (rows[rows.program == name] for name in ("col_major", "gcc"))
+    if loop.empty or compiler.empty or "mase_arima" not in rows or "mase_lma" not in rows:
+        return pd.DataFrame()
+    figures = ["wpe", "mase_best", "mase_arima", "mase_lma"]
+    table = pd.DataFrame(
+        {"program": runs.program.iloc[0], "paper_wpe": wpe, "paper_mase": mase, "runs": len(runs)}
+        | {"lma_wins": (runs.mase_lma < paper.BETTER * runs.mase_arima).sum()}
+        | {**runs[figures].min().add_suffix("_least"), **runs[figures].max().add_suffix("_most")}
+        for runs, (mase, wpe) in zip((loop, compiler), PAPER_POINTS.values(), strict=True)
+    )
+    apart = loop.wpe.max() < compiler.wpe.min() and loop.mase_best.max() < compiler.mase_best.min()
+    return table.assign(reproduced=apart and table.lma_wins[0] == len(loop))
 
 
 def _tables(traces: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
     rows = traces[traces.in_fit]
     constants, curve = paper.refit(rows)
     return {
+        "processor_programs": paper.medians(traces, study.paper_models, "program"),
+        "processor_contrast": _contrast(rows),
         "processor_trend": constants,
         "processor_curve": curve,
         "processor_curve_by_word_length": paper.curve_by_word_length(rows, study, "program"),
     }
 
 
-SECTION = Section("processor", "Processor traces", _rows, "program", _claims, _tables)
+SECTION = Section(
+    "processor",
+    "Processor traces",
+    _rows,
+    "program",
+    _claims,
+    _tables,
+    source="paper",
+    primary=(
+        "processor_wpe_detects_structure",
+        "processor_error_rises_with_wpe",
+        "processor_curve_beats_constant",
+        "processor_high_error_means_better_method",
+    ),
+    figure="processor_wpe_vs_mase",
+    table="processor_programs",
+)

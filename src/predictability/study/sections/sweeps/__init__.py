@@ -14,6 +14,10 @@ from predictability.study.tables import Study
 _EXPONENTS = ["lyapunov_exact", "lyapunov_estimate", "lyapunov_nolds"]
 
 
+def figure_name(experiment: str, signal: str) -> str:
+    return "sweep_" + ".".join(dict.fromkeys([experiment, signal]))
+
+
 def _rows(study: Study) -> pd.DataFrame:
     return study.series[study.series.swept != ""]
 
@@ -42,7 +46,7 @@ def _tables(series: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
                 **names,
                 "family": rows.family.iloc[0],
                 "swept": " ".join(axes),
-                "figure": "sweep_" + ".".join(dict.fromkeys([experiment, signal])),
+                "figure": figure_name(experiment, signal),
                 "n": len(ranked),
                 "wpe_with_mase": _correlation(ranked, resolved(ranked.mase_best)),
                 "wpe_with_exponent": _correlation(ranked, ranked.lyapunov_exact),

@@ -19,10 +19,7 @@ from predictability.study.sections.common.marks import (
 )
 from predictability.study.sections.sweeps.single import draw_exponents, points_of, sweep
 from predictability.study.tables import Study
-from predictability.style import (
-    BLACK,
-    new_figure,
-)
+from predictability.style import BLACK, new_figure
 
 _ACROSS = 3  # orbit diagrams
 
@@ -74,7 +71,7 @@ def _noise_and_sampling(study: Study) -> Figure | None:
     panels = figure.subplots(2, sweeps.swept.nunique(), sharex="col", sharey="row", squeeze=False)
     for (upper, lower), (_, group) in zip(panels.T, sweeps.groupby("swept"), strict=True):
         _along(upper, lower, study, group)
-    panels[0, 0].set(ylabel=wpe_label(study), ylim=(0, 1.05))
+    panels[0, 0].set(ylabel=wpe_label(study.series[study.series.family != "processor"]), ylim=(0, 1.05))
     panels[1, 0].set_ylabel(EXPONENT)
     panels[1, 0].plot([], [], color=BLACK, linewidth=0.8, label="exact exponent")
     panels[1, 0].plot([], [], "o", color=BLACK, mfc="none", label="our estimate")

@@ -47,4 +47,15 @@ def _tables(scan: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
     }
 
 
-SECTION = Section("word_length", "Word length", _rows, "system", claims, _tables)
+SECTION = Section(
+    "word_length",
+    "What does the word length do?",
+    _rows,
+    "system",
+    claims,
+    _tables,
+    source="review",
+    primary=("default_word_is_unbiased",),
+    figure="word_length",
+    table="word_lengths",
+)

@@ -59,7 +59,6 @@ def _bias(scan: _Scan) -> Iterator[Claim]:
         scan.largest_bias(shorter),
         Rival("a word one longer", scan.largest_bias(longer_words), less_is_better=True),
         below=0.02,
-        primary=True,
     )
     worst = max(scan.other_words(min(scan.settings)))
     yield Claim(
