@@ -14,12 +14,13 @@ import predictability as pr
 
 pytestmark = pytest.mark.xdist_group("dask")
 
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
+LOOPBACK["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
+
 
 @pytest.fixture(scope="module")
 def client():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "worker_dashboard_address": "127.0.0.1:0"}
-    options["scheduler_kwargs"] = {"dashboard_address": "127.0.0.1:0", "dashboard": False}
-    with LocalCluster(n_workers=2, threads_per_worker=2, **options) as cluster, Client(cluster) as client:
+    with LocalCluster(n_workers=2, threads_per_worker=2, **LOOPBACK) as cluster, Client(cluster) as client:
         yield client
 
 
@@ -71,6 +72,13 @@ def test_losing_a_worker_loses_no_series(client, catalogue, tmp_path):
     assert flag.exists()
     assert remote.forecast.notna().all()
     assert remote.to_csv() == pr.predict(catalogue, 3, models=[last_value], jobs=1).to_csv()
+
+
+def test_the_command_uses_a_cluster_of_one_worker(catalogue, tmp_path):
+    catalogue.to_csv(tmp_path / "data.csv")
+    with LocalCluster(n_workers=1, threads_per_worker=1, processes=False, protocol="tcp", **LOOPBACK) as cluster:
+        done = command("predict", tmp_path / "data.csv", "--horizon", "3", "--scheduler", cluster.scheduler_address)
+        assert (done.returncode, cluster.scheduler.n_tasks) == (0, 3)
 
 
 def test_threads_give_the_same_bytes(catalogue):

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Collection
-from contextlib import nullcontext
+from contextlib import ExitStack
 from dataclasses import Field, fields
 from enum import StrEnum
 from functools import wraps
@@ -11,7 +11,6 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from predictability.cli.cluster import on_cluster
 from predictability.reading.options import Options, Several
 
 
@@ -64,7 +63,11 @@ def with_scheduler(command: Command) -> Command:
 
     @wraps(command)
     def run(scheduler: str | None, **arguments: Any) -> None:
-        with nullcontext() if scheduler is None else on_cluster(scheduler):
+        with ExitStack() as stack:
+            if scheduler is not None:
+                from predictability.cli.cluster import on_cluster  # loads joblib
+
+                stack.enter_context(on_cluster(scheduler))
             command(**arguments)
 
     added = inspect.Parameter("scheduler", inspect.Parameter.KEYWORD_ONLY, default=None, annotation=Scheduler)

@@ -45,7 +45,8 @@ def map_on_backend(
     from joblib import Parallel, delayed, parallel
 
     streams = parallel.get_active_backend()[0].supports_return_generator
-    run = Parallel(jobs, batch_size=1, return_as="generator" if streams else "list")
+    # Every task is sent at once, so that there is work for workers that start later.
+    run = Parallel(jobs, batch_size=1, pre_dispatch="all", return_as="generator" if streams else "list")
     results = []
     for result, task in zip(run(delayed(function)(task) for task in tasks), tasks, strict=True):
         results.append(result)
