@@ -42,12 +42,13 @@ class Quotes:
         return [claim for claim in self.claims.values() if columns.items() <= vars(claim).items()]
 
     def across(self, topic: str, holds: str, fails: str, inconclusive: str, among: Container[str] | None = None) -> str:
-        """One clause for each verdict on a topic, with the data that it was reached on in place of {}."""
-        clauses = []
-        for verdict, clause in {"holds": holds, "inconclusive": inconclusive, "fails": fails}.items():
-            data = [claim.data for claim in self.where(topic=topic, verdict=verdict)]
-            if data := [name for name in data if among is None or name in among]:
-                clauses.append(clause.format(listed(data)))
+        """A clause for each verdict on a topic, with the data that it was reached on in place of {}."""
+        claims = [claim for claim in self.where(topic=topic) if among is None or claim.data in among]
+        wordings, clauses = {"holds": holds, "inconclusive": inconclusive, "fails": fails}, []
+        for wording in dict.fromkeys(wordings.values()):
+            data = [claim.data for claim in claims if wordings[claim.verdict] == wording]
+            if data:
+                clauses.append(wording.format(listed(data).replace(" and ", " and " if wording == holds else " or ")))
         return ", and ".join([", ".join(clauses[:-1]), clauses[-1]]) if len(clauses) > 1 else "".join(clauses)
 
     def pick(self, name: str, holds: str, fails: str, inconclusive: str) -> str:

@@ -61,7 +61,7 @@ def test_within_sweeps_of_a_constant_and_of_noise():
     assert found["wpe_follows_exponent_e_ar"] == (1, 0, 5, "5 point", "above 0, and p")
     assert found["wpe_follows_exponent_e_cr"] == (0.9, 0, 5, "5 point", "above 0, and p")
     assert "wpe_follows_exponent_e_gsampling_step" not in found
-    assert found["noise_raises_wpe"] == (1, 0, 25, "5 system", "above 0")
+    assert not any("noise" in name for name in found)  # along noise alone the exponent does not change
 
 
 @pytest.mark.parametrize(

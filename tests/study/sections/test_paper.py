@@ -49,7 +49,6 @@ def test_the_traces_claims(traces):
         # Every forecast is above the curve. Shuffled, those of program k are above it for k + 1 fifths of the WPEs.
         "processor_high_error_means_better_method": (0.3, (1 + 2 + 3) / 30, 50, "5 program", BEATS_SHUFFLE),
         "processor_wpe_detects_structure": (0.8, 0.05, *used, "above 0.8"),
-        "processor_lma_beats_arima_on_col_major": (0.8, 1, 5, "5 realisation", "below 0.9"),
     }
     assert column_of(processor.SECTION, study, "p_value")["processor_error_rises_with_wpe"] == 2 / 120
     assert set(column_of(processor.SECTION, study, "source").values()) == {"paper"}

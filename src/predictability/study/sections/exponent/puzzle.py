@@ -161,16 +161,3 @@ def claims(rows: pd.DataFrame) -> Iterator[Claim]:
         Null("the limit for long words", 0.0),
         above=0.1,
     )
-    ladders = rows[(rows.swept == "noise") & (rows.exponent > 0)]
-    within = ladders.wpe - ladders.groupby(["experiment", "signal"]).wpe.transform("min")
-    yield Claim(
-        "noise_raises_wpe",
-        "Observation noise raises the WPE of a chaotic series, whose exponent it does not change",
-        "rank correlation of the noise level and WPE less the least of its signal",
-        ladders,
-        spearman(ladders.noise, within),
-        NO_RELATION,
-        above=0,
-        figure="noise_and_sampling",
-        table="sweeps",
-    )

@@ -17,8 +17,6 @@ def _facts(series: pd.DataFrame) -> pd.DataFrame:
         "total": len(sources),
         "generated": len(generated),
         **{family: int((sources.family == family).sum()) for family in MEASURED},
-        "systems": generated.system.nunique(),
-        "in_fit": int(series.in_fit.sum()),
         "too_short": int((series.too_short & (series.status != "failed")).sum()),
         "failed": int((series.status == "failed").sum()),
         "partial": int((series.status == "partial").sum()),

@@ -6,10 +6,10 @@ import pandas as pd
 
 from predictability.entropy.curve import PAPER_POINTS
 from predictability.study.sections.common import paper
-from predictability.study.sections.common.claims import NO_RELATION, Claim, Null
+from predictability.study.sections.common.claims import NO_RELATION, Claim
 from predictability.study.sections.common.kinds import TRACES
 from predictability.study.sections.common.section import Section
-from predictability.study.sections.common.statistics import median, permutation_p, spearman
+from predictability.study.sections.common.statistics import permutation_p, spearman
 from predictability.study.tables import Study
 
 _LOOPS = ("col_major", "row_major")
@@ -39,26 +39,12 @@ def _claims(traces: pd.DataFrame, study: Study) -> Iterator[Claim]:
             p_value=permutation_p(others.wpe, others.mase_best, others.program),
             source="ours",
         )
-    if {"arima", "lma"} <= set(study.models):
-        loop = rows[rows.program == "col_major"]
-        yield Claim(
-            "processor_lma_beats_arima_on_col_major",
-            "On the column-major loop the method of analogues beats ARIMA by 10%, as in the paper",
-            "median over runs of the ratio of their MASE",
-            loop,
-            median(loop.mase_lma / loop.mase_arima),
-            Null("equal errors", 1.0),
-            below=paper.BETTER,
-            unit="realisation",
-            topic="nonlinear",
-            data=TRACES,
-        )
 
 
 def _contrast(rows: pd.DataFrame) -> pd.DataFrame:
     """The two programs of which the paper gives figures, beside them."""
     loop, compiler = (rows[rows.program == name] for name in ("col_major", "gcc"))
-    if loop.empty or compiler.empty or "mase_arima" not in rows or "mase_lma" not in rows:
+    if loop.empty or compiler.empty or not {"mase_arima", "mase_lma"} <= set(rows):
         return pd.DataFrame()
     figures = ["wpe", "mase_best", "mase_arima", "mase_lma"]
     table = pd.DataFrame(

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from predictability.study import grid
-from predictability.study.columns import score_column
+from predictability.study.columns import SETTINGS, score_column
 from predictability.study.sections.common.kinds import has_wpe
 from predictability.study.sections.common.section import Section
 from predictability.study.sections.common.statistics import MIN_UNITS, spearman
@@ -41,6 +41,7 @@ def _tables(series: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
         groups = [grid.label(point).strip() for point in settings.to_dict("records")] if others else ""
         points.append(pd.DataFrame({**names, "group": groups, "x": means[axis].astype(object), **means[measures]}))
         ranked = rows[has_wpe(rows) & rows.mase_best.notna()]
+        moves_exponent = not set(axes) <= set(SETTINGS)
         summaries.append(
             {
                 **names,
@@ -49,7 +50,7 @@ def _tables(series: pd.DataFrame, study: Study) -> dict[str, pd.DataFrame]:
                 "figure": figure_name(experiment, signal),
                 "n": len(ranked),
                 "wpe_with_mase": _correlation(ranked, resolved(ranked.mase_best)),
-                "wpe_with_exponent": _correlation(ranked, ranked.lyapunov_exact),
+                "wpe_with_exponent": _correlation(ranked, ranked.lyapunov_exact) if moves_exponent else np.nan,
             }
         )
     return {"sweep_points": pd.concat(points), "sweeps": pd.DataFrame(summaries)}
