@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from predictability.api.assessing import assess as assess
+    from predictability.api.predicting import predict as predict
     from predictability.backtesting import backtest as backtest
     from predictability.backtesting import mase as mase
     from predictability.diagnosis import diagnose as diagnose
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     from predictability.errors import SeriesTooShort as SeriesTooShort
     from predictability.forecast.arima import auto_arima as auto_arima
     from predictability.lyapunov import max_lyapunov as max_lyapunov
-    from predictability.prediction import predict as predict
     from predictability.systems import exact_lyapunov as exact_lyapunov
     from predictability.systems import generate as generate
 
@@ -36,7 +36,7 @@ _HOMES = {
     "mase": "backtesting",
     "max_lyapunov": "lyapunov",
     "permutation_entropy": "entropy",
-    "predict": "prediction",
+    "predict": "api.predicting",
     "sliding_entropy": "entropy",
     "weighted_permutation_entropy": "entropy",
 }

@@ -265,7 +265,7 @@ def test_an_interrupt_is_quiet_and_keeps_the_old_files(run, monkeypatch):
         raise KeyboardInterrupt
 
     Path("out.csv").write_text("old")
-    monkeypatch.setattr(evidence, "predict_series", interrupt)
+    monkeypatch.setattr(evidence, "predict_assessed", interrupt)
     assert run("assess", "data.csv", "--output", "out.csv", "--report", "page.html").code == 130
     monkeypatch.setattr(table, "assess_series", interrupt)
     assert run("assess", "data.csv", "--output", "out.csv").code == 130

@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
+from predictability.forecast.spikes import jumps_revert, spike_times, without_spikes
 from pytest import approx
 from scipy.signal import lfilter
 
 import predictability as pr
 from predictability.forecast.decomposition import profiles
-from predictability.forecast.history import is_intermittent, launch
 from predictability.forecast.seasonal_median import fit_seasonal_median
 from predictability.forecast.seasons import _over_noise, find_seasons
-from predictability.forecast.spikes import jumps_revert, spike_times, without_spikes
+from predictability.forecast.traits import is_intermittent, launch
 
 
 def seasonless(rng, n):

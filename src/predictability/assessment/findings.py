@@ -11,9 +11,9 @@ from predictability.assessment.runs import Failure
 from predictability.assessment.series import Assessment
 from predictability.assessment.traits import Traits
 from predictability.backtesting import scaled, undefined_mase
-from predictability.forecast.history import is_intermittent, launch
 from predictability.forecast.seasons import Periods
-from predictability.forecast.spikes import spike_times
+from predictability.forecast.shocks import find_shocks
+from predictability.forecast.traits import is_intermittent, launch
 from predictability.numerics.arrays import count_observed
 from predictability.numerics.summaries import median
 from predictability.series import Series, Times
@@ -74,7 +74,7 @@ def when(times: Times | None, position: int) -> str:
 def _spikes(series: Series, periods: Periods) -> list[str]:
     start = launch(series.values)
     x = series.values[start:]
-    spikes = [] if is_intermittent(x) or not count_observed(x) else list(spike_times(x, periods)[0])
+    spikes = [] if is_intermittent(x) or not count_observed(x) else list(find_shocks(x, periods).spikes)
     if not spikes:
         return []
     middle = median(x)

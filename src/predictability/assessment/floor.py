@@ -12,12 +12,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.assessment.origins import Origins
-from predictability.assessment.recommendation import about_median, error_unit, independent_points, losses
+from predictability.assessment.recommendation import error_unit, losses
 from predictability.assessment.runs import Run
 from predictability.backtesting import MASE_RESOLUTION
+from predictability.forecast import ALL_ROUNDER
 from predictability.forecast.contract import outcomes
-from predictability.forecast.history import launch
-from predictability.numerics.arrays import FloatArray, IntArray, count_observed
+from predictability.forecast.held_out import lean
+from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, count_observed
 
 FEWEST_VALUES = 10  # in the series; with fewer there is no floor
 _PRESUMPTION = 3.0  # nats in favour of the presumed model
@@ -52,7 +53,6 @@ class Reference:
     floor: FloatArray  # without what estimation adds
     doubt: FloatArray  # by lead: the variance of the reference about the ideal forecast, as a share of the noise's
     variance: FloatArray  # by lead, of its errors at all held-out points
-    leader: str  # the model with most weight at lead 1
 
     def floor_on(self, weights: FloatArray, achieved: float) -> Floor:
         """The weighted mean, with an interval that reaches down to the least error that any model `achieved`."""
@@ -77,61 +77,71 @@ def _at_other_origins(loss: FloatArray, origins: IntArray) -> FloatArray:
     return np.asarray(before[:, rows, first] + after[:, rows, stop])
 
 
-def _candidates(runs: Mapping[str, Run], squared: bool) -> dict[str, FloatArray]:
-    """Forecasts at the validation and then the test origins."""
-    held_out = {
-        name: np.hstack([run.validation, run.test]) if squared or run.medians is None else run.medians
-        for name, run in runs.items()
-        if not np.isnan(run.test).all()
+def _independent_points(origins: IntArray, points: BoolArray) -> FloatArray:
+    """By lead. Forecasts that are under a lead apart share much of their error."""
+    span = origins.max(initial=0, where=points, axis=1) - origins.min(
+        initial=origins.max(initial=0), where=points, axis=1
+    )
+    return np.asarray(np.minimum(points.sum(axis=1), 1 + np.maximum(span, 0) / np.arange(1, len(points) + 1)))
+
+
+def _candidates(runs: Mapping[str, Run], squared: bool) -> dict[str, Run]:
+    tested = {
+        name: run if squared else run.medians or run for name, run in runs.items() if not np.isnan(run.test).all()
     }
-    validated = {name: held for name, held in held_out.items() if not np.isnan(runs[name].validation).all()}
-    return validated or held_out
+    return {name: run for name, run in tested.items() if not np.isnan(run.held_out).all()} or tested
 
 
-def reference_forecast(
-    x: FloatArray, origins: Origins, runs: Mapping[str, Run], presumed: str, squared: bool
-) -> Reference | None:
-    candidates = _candidates(runs, squared)
+def reference_forecast(origins: Origins, runs: Mapping[str, Run], squared: bool) -> Reference | None:
+    x, candidates = origins.histories.series.values, _candidates(runs, squared)
     if not candidates or count_observed(x) < FEWEST_VALUES:
         return None
-    held_out, tested = np.append(origins.validation, origins.test), np.s_[..., len(origins.validation) :]
-    actual, unit = outcomes(x, held_out, origins.horizon), error_unit(x)
-    errors = (actual - np.array(list(candidates.values()))) / unit
-    points = ~np.isnan(errors).any(axis=0)
-    counts = np.array([independent_points(held_out[row], lead) for lead, row in enumerate(points, 1)])
+    actual, unit = outcomes(x, origins.test, origins.horizon), error_unit(x)
+    earlier = np.array([run.held_out for run in candidates.values()]) / unit
+    errors = (actual - np.array([run.test for run in candidates.values()])) / unit
+    measured = np.s_[: earlier.shape[1]]  # the leads that the training part has errors for
     if not squared:
-        errors = about_median(errors, points, counts)
+        medians = np.array([lean(table) for table in earlier])
+        earlier -= medians
+        errors[:, measured] -= medians
+    points, earlier_points = ~np.isnan(errors.sum(axis=0)), ~np.isnan(earlier.sum(axis=0))
     errors = np.where(points, errors, 0.0)
 
-    others = _at_other_origins(losses(errors, squared), held_out) + losses(np.array(MASE_RESOLUTION), squared)
-    power = 2 if squared else 1
-    belief = -np.maximum(counts - 1, 0)[:, None] / power * np.log(others)
+    others = _at_other_origins(losses(errors, squared), origins.test) + losses(np.array(MASE_RESOLUTION), squared)
+    others[:, measured] += losses(earlier, squared).sum(axis=2, where=earlier_points, keepdims=True)
+    counts = _independent_points(np.broadcast_to(origins.test, points.shape), points)
+    table = np.broadcast_to(origins.training.held_out.origins, earlier_points.shape)
+    counts[measured] += _independent_points(table, earlier_points)
+    presumed = "intermittent" if origins.latest.profile.intermittent else ALL_ROUNDER
+    belief = -np.maximum(counts - 1, 0)[:, None] / (2 if squared else 1) * np.log(others)
     belief += np.array([_PRESUMPTION * (name == presumed) for name in candidates])[:, None, None]
     weights = np.exp(belief - belief.max(axis=0))
     weights /= weights.sum(axis=0)
     error = (weights * errors).sum(axis=0)
     error = np.where(points, error * (np.abs(error) > _ROUNDING), np.nan) * unit
 
-    known = x[: origins.refits[-1]]
-    history = max(count_observed(known[launch(known) :]), 1)
-    shares = weights.mean(axis=2)
-    local = np.array([runs[name].local_variance for name in candidates]) @ shares
-    estimation = np.array([runs[name].n_parameters / (history + _SHORT) for name in candidates]) @ shares + local
-    nonlinear = np.array([runs[name].kind == "nonlinear" for name in candidates]) @ shares[:, 0] > _DECISIVE
+    history, shares = max(origins.latest.count, 1), weights.mean(axis=2)
+    local = np.array([run.local_variance for run in candidates.values()]) @ shares
+    estimation = np.array([run.n_parameters / (history + _SHORT) for run in candidates.values()]) @ shares + local
+    nonlinear = np.array([run.kind == "nonlinear" for run in candidates.values()]) @ shares[:, 0] > _DECISIVE
     leads = np.arange(1, origins.horizon + 1)
     size, seen = np.abs(error), np.maximum(points.sum(axis=1), 1)
     ordinary = np.minimum(size, _ORDINARY * (np.nansum(size, axis=1) / seen)[:, None])
     ideal = size - ordinary * (1 - 1 / np.sqrt(1 + estimation))[:, None]
+    squares = np.nansum(error**2, axis=1)
+    squares[measured] += unit**2 * (shares[:, measured] * np.square(earlier).sum(axis=2, where=earlier_points)).sum(
+        axis=0
+    )
+    seen[measured] += earlier_points.sum(axis=1)
     return Reference(
         squared=squared,
-        forecast=(actual - error)[tested],
-        loss=losses(error, squared)[tested],
-        floor=losses(ideal, squared)[tested],
+        forecast=actual - error,
+        loss=losses(error, squared),
+        floor=losses(ideal, squared),
         doubt=estimation
         + _LOCAL_BIAS * local
         + _DRIFTING * nonlinear * (leads > 1)
         + _PER_LEAD * (leads - 1) / history
         + _UNSEEN / math.sqrt(history),
-        variance=np.nansum(error**2, axis=1) / seen + squared * unit**2 / history,  # a rare demand may yet come
-        leader=list(candidates)[int(shares[:, 0].argmax())],
+        variance=squares / seen + squared * unit**2 / history,  # a rare demand may yet come
     )

@@ -8,10 +8,11 @@ from typing import Literal
 import numpy as np
 
 from predictability.assessment.floor import Reference
-from predictability.assessment.means import FEWEST_INDEPENDENT, MANY_SERIES, inflation, margin_of, persistence
+from predictability.assessment.means import FEWEST_INDEPENDENT, MANY_SERIES, margin_of
 from predictability.assessment.recommendation import losses
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.numerics.arrays import FloatArray, IntArray
+from predictability.numerics.persistence import inflation, persistence
 from predictability.numerics.summaries import median
 
 Verdict = Literal["can_improve", "near_floor", "below_floor", "cannot_tell"]

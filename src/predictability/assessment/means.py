@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import stdtrit
 
 from predictability.numerics.arrays import FloatArray, IntArray
+from predictability.numerics.persistence import inflation, persistence
 
 FEWEST_INDEPENDENT = 3
 MANY_SERIES = 10  # whose scatter is a fair sample, and shows what a series' own test cannot
@@ -15,17 +16,6 @@ MANY_SERIES = 10  # whose scatter is a fair sample, and shows what a series' own
 def margin_of(variance: float, freedom: float, tail: float = 0.025) -> float:
     """What chance exceeds with probability `tail`, by Student's t."""
     return -float(stdtrit(freedom, tail)) * math.sqrt(variance) if freedom >= FEWEST_INDEPENDENT - 1 else math.inf
-
-
-def persistence(values: FloatArray) -> float:
-    """The correlation of neighbours, about 0, if it is positive."""
-    squares = float(values @ values)
-    return max(float(values[1:] @ values[:-1]) / squares, 0.0) if squares else 0.0
-
-
-def inflation(correlation: float) -> float:
-    """Of the variance of a mean, in an autoregression."""
-    return (1 + correlation) / (1 - correlation)
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,15 @@
-"""From which points of a series forecasts are made, and where the models are fitted for them.
+"""From which points of a series forecasts are tested, and where the models are fitted for them."""
 
-| ........ training part ........ | ..... test part ..... |
-|  fitted for   |   validation    |  fitted at the split,  |
-|  validation   |    origins      |  and as history grows  |
-"""
-
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from predictability.backtesting import split_point
-from predictability.forecast.history import launch
+from predictability.forecast.drivers import Drivers
+from predictability.forecast.history import History
 from predictability.forecast.seasons import Periods, seasons_of
+from predictability.forecast.traits import launch
 from predictability.numerics.arrays import IntArray, spread_evenly
 from predictability.series import Forecasts, Series
 
@@ -21,46 +18,67 @@ _HISTORY_CYCLES = 3
 _WHOLE_COLUMN_HISTORY = 0.6
 _REFIT_GROWTH = 1.5  # models are fitted anew when the history has grown by this factor
 _WORTH_A_REFIT = 0.2  # values that must be left for it, as a share of the history before
-_MOST_FITTED = 5_000  # values whose residuals are looked at
-_LONGEST_VALIDATION = 2_000  # values
-_VALIDATION_FORECASTS, _FEWEST_VALIDATION_ORIGINS = 3_000, 60  # a long horizon thins the origins
+_MOST_FORECASTS = 300_000  # beyond lead 1; a longer horizon thins the origins
+
+
+@dataclass(frozen=True, eq=False)
+class Histories:
+    """The training parts of one series. Each finds its own seasons, unless the user gave `periods`."""
+
+    series: Series
+    periods: Periods | None
+    drivers: Drivers
+    _made: dict[int, History] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, series: Series, periods: Periods | None = None) -> "Histories":
+        return cls(series, periods, Drivers.of(series, periods))
+
+    def at(self, length: int) -> History:
+        if length not in self._made:
+            series, y = self.series, self.series.values[:length]
+            periods = self.periods
+            if periods is None:
+                periods = seasons_of(y, series.periods, bool(series.times and series.times.dated))[0]
+            self._made[length] = History(y, periods, self.drivers)
+        return self._made[length]
 
 
 @dataclass(frozen=True, eq=False)
 class Origins:
     horizon: int
-    split: int  # the length of the training part
-    validation: IntArray
     test: IntArray
-    seasons: Mapping[int, Periods]  # for the length of the history at each fit from the split on
+    refits: list[int]  # the length of the history at each fit
+    histories: Histories
 
     @property
-    def refits(self) -> list[int]:
-        return list(self.seasons)
+    def split(self) -> int:
+        """The length of the training part."""
+        return self.refits[0]
+
+    @property
+    def training(self) -> History:
+        return self.histories.at(self.split)
+
+    @property
+    def latest(self) -> History:
+        return self.histories.at(self.refits[-1])
 
     @property
     def periods(self) -> Periods:
-        return self.seasons[self.refits[-1]]
-
-    def periods_at(self, known: int) -> Periods:
-        return self.seasons[max((length for length in self.seasons if length <= known), default=self.split)]
-
-    @property
-    def fitted(self) -> IntArray:
-        """Where the last fit's residuals are taken. The first quarter has too little before it."""
-        known = self.refits[-1]
-        return np.arange(max(known // 4 + 1, known - _MOST_FITTED), known)
+        return self.latest.periods
 
 
 def _history_needed(series: Series, given: Forecasts, periods: Periods | None) -> int:
-    """A quarter of the series or three cycles, but no more than half of it.
+    """A quarter of the series since its launch, or three cycles, but no more than half of it.
 
     A column that is filled even further back could be cut anywhere, so it leaves the models most of the series.
     """
-    length, shortest = len(series.values), min(series.periods if periods is None else periods, default=0)
-    needed = min(max(length // 4, _HISTORY_CYCLES * shortest, FEWEST_TESTED), length // 2)
+    start, shortest = launch(series.values), min(series.periods if periods is None else periods, default=0)
+    lived = len(series.values) - start
+    needed = start + min(max(lived // 4, _HISTORY_CYCLES * shortest, FEWEST_TESTED), lived // 2)
     if (given.lead == 1).all() and (given.origin < needed).any():
-        return split_point(length, _WHOLE_COLUMN_HISTORY)
+        return start + split_point(lived, _WHOLE_COLUMN_HISTORY)
     return needed
 
 
@@ -74,17 +92,10 @@ def _covered(series: Series, horizon: int, earliest: Callable[[Forecasts], int])
     return np.unique(np.concatenate(origins))
 
 
-def _validation(series: Series, split: int, horizon: int) -> IntArray:
-    lived = split - launch(series.values[:split])
-    span = min(max(lived // 4, horizon + FEWEST_TESTED - 1), lived // 3, max(_LONGEST_VALIDATION, 2 * horizon))
-    most = max(_VALIDATION_FORECASTS // horizon, _FEWEST_VALIDATION_ORIGINS)
-    return spread_evenly(np.arange(split - span, split), most)
-
-
-def _seasons(series: Series, known: int, periods: Periods | None) -> Periods:
-    if periods is not None:
-        return periods
-    return seasons_of(series.values[:known], series.periods, bool(series.times and series.times.dated))[0]
+def _usual_split(series: Series, horizon: int) -> int:
+    length = len(series.values)
+    half = (launch(series.values) + length + 1) // 2
+    return max(min(split_point(length), length - FEWEST_TESTED - horizon + 1), half)
 
 
 def plan_origins(series: Series, horizon: int, train_fraction: float | None, periods: Periods | None = None) -> Origins:
@@ -92,25 +103,18 @@ def plan_origins(series: Series, horizon: int, train_fraction: float | None, per
     length = len(series.values)
     if train_fraction is None:
         test = _covered(series, horizon, lambda given: _history_needed(series, given, periods))
-        usual = min(split_point(length), max(length - FEWEST_TESTED - horizon + 1, (length + 1) // 2))
-        split = int(test[0]) if len(test) else usual
+        split = int(test[0]) if len(test) else _usual_split(series, horizon)
     else:
         split = split_point(length, train_fraction)
         test = _covered(series, horizon, lambda _: split)
     if not len(test):
         test = np.arange(split, length)
+    if horizon > 1:
+        test = spread_evenly(test, _MOST_FORECASTS // (horizon - 1))
     refits = [split]
     while train_fraction is None:
         later = test[test > _REFIT_GROWTH * refits[-1]]
         if not len(later) or length - later[0] <= _WORTH_A_REFIT * refits[-1]:
             break
         refits.append(int(later[0]))
-    seasons = {known: _seasons(series, known, periods) for known in refits}
-    return Origins(horizon, split, _validation(series, split, horizon), test, seasons)
-
-
-def plan_prediction(series: Series, horizon: int, periods: Periods | None) -> Origins:
-    """All of the series is the training part."""
-    length = len(series.values)
-    seasons = {length: _seasons(series, length, periods)}
-    return Origins(horizon, length, _validation(series, length, horizon), np.empty(0, dtype=np.int64), seasons)
+    return Origins(horizon, test, refits, Histories.of(series, periods))

@@ -1,15 +1,24 @@
-"""The forecast horizon: how far ahead the best model still beats always forecasting the median."""
+"""The forecast horizon: how far ahead the best model still beats always forecasting the median.
 
-import math
-from collections.abc import Sequence
+It belongs to the series. So its fits and origins ignore the test part, which options and users' forecasts move.
+"""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
 
+from predictability.assessment.origins import Origins
 from predictability.assessment.runs import Run
+from predictability.backtesting import split_point
+from predictability.errors import PredictabilityError
+from predictability.forecast import ALL_ROUNDER, Fit, load_model
 from predictability.forecast.contract import outcomes
-from predictability.forecast.history import launch
+from predictability.forecast.held_out import LONG, optimism
+from predictability.forecast.traits import launch
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed, spread_evenly
+from predictability.numerics.persistence import independent
 from predictability.numerics.summaries import median
 
 USELESS = 0.9  # of the median's error
@@ -17,9 +26,10 @@ _FEWEST_VALUES = 20
 _TESTABLE = 10  # a lead is tested if the series is this many times as long
 _LONGEST = 20_000  # latest values
 _STAGES = (12, 64, 512)  # leads are tried up to each of these in turn, from ever fewer origins
-_FORECASTS, _COSTLY_FORECASTS = 48_000, 5_000  # at a stage
+_FORECASTS, _COSTLY_FORECASTS = 36_000, 5_000  # at a stage
 _FEWEST_ORIGINS = 30
 _MEDIAN_UPDATES = 8
+_Z = 2.0
 
 
 @dataclass(frozen=True)
@@ -44,34 +54,52 @@ def _running_median(x: FloatArray, origins: IntArray) -> FloatArray:
     return np.repeat([median(x[: block[0]]) for block in blocks], list(map(len, blocks)))
 
 
-def _relative_errors(x: FloatArray, start: int, run: Run, leads: int) -> FloatArray:
-    """By lead, the model's error over the median's. Most origins are in its training part, which is allowed for."""
-    assert run.fit is not None
-    first = max(start + (len(x) - start) // 4, len(x) - _LONGEST)
-    most = max((_COSTLY_FORECASTS if run.costly else _FORECASTS) // leads, _FEWEST_ORIGINS)
-    origins = spread_evenly(np.arange(first, len(x) - leads + 1), most)
-    actual = outcomes(x, origins, leads)
-    errors = np.abs(actual - run.fit.from_origins(x, origins, leads))
+def _relative_errors(x: FloatArray, fit: Fit, origins: IntArray, leads: int) -> FloatArray:
+    """By lead, the model's error over the median's: its lower limit, itself and its upper limit."""
+    start, actual = launch(x), outcomes(x, origins, leads)
+    # Neighbours come from earlier values alone, so their noise is in these errors already, and the ideal has none.
+    allowance = optimism(fit, count_observed(x[start:]), leads) / np.sqrt(1 + fit.local_variance)
+    errors = np.abs(actual - fit.from_origins(x, origins, leads)) * allowance
     baseline = np.abs(actual - _running_median(x[start:], origins - start))
     points = ~np.isnan(errors + baseline)
-    count = count_observed(x[start:])
-    optimism = math.sqrt(count / max(count - run.n_parameters, 1) / (1 + run.local_variance))
+    total = baseline.sum(axis=1, where=points)
     with np.errstate(invalid="ignore", divide="ignore"):
-        return np.asarray(optimism * errors.sum(axis=1, where=points) / baseline.sum(axis=1, where=points))
+        ratio = errors.sum(axis=1, where=points) / total
+        scatter = errors - ratio[:, None] * baseline
+        margin = _Z * np.sqrt(np.square(scatter).sum(axis=1, where=points) * points.sum(axis=1) / independent(scatter))
+        return np.asarray(np.nan_to_num(ratio + np.outer([-1, 0, 1], margin / total), nan=np.inf))
 
 
-def forecast_horizon(x: FloatArray, runs: Sequence[Run], horizon: int) -> Reach:
-    """The first lead at which every one of `runs` has 90% of the median's error."""
+def forecast_horizon(x: FloatArray, fits: Sequence[tuple[Fit, bool]], horizon: int) -> Reach:
+    """The first lead at which every one of `fits` has 90% of the median's error. Each says whether it is costly."""
     start = launch(x)
     values = observed(x[start:])
-    if len(values) < _FEWEST_VALUES or not np.ptp(values) or not runs:
+    if len(values) < _FEWEST_VALUES or not np.ptp(values) or not fits:
         return Reach()
     longest = min(max(len(values) // _TESTABLE, min(horizon, len(values) // 4)), _STAGES[-1])
-    for leads in sorted({min(stage, longest) for stage in _STAGES}):
-        useless = np.ones(leads, dtype=bool)
-        for run in sorted(runs, key=lambda run: run.costly):
-            if useless.any():
-                useless &= ~(_relative_errors(x, start, run, leads) < USELESS)
-        if useless.any():
-            return Reach(int(useless.argmax()) + 1, leads)
-    return Reach(None, longest)
+    candidates = np.arange(max(start + (len(x) - start) // 4, len(x) - _LONGEST), len(x))
+    least, tested = np.empty((3, 0)), 0
+    for stage in _STAGES:
+        if tested == longest or (least[0] >= USELESS).any():
+            break
+        leads, ratios = min(stage, longest), []
+        for fit, costly in fits:
+            most = max((_COSTLY_FORECASTS if costly else _FORECASTS) // stage, _FEWEST_ORIGINS)
+            ratios.append(_relative_errors(x, fit, spread_evenly(candidates, most), leads)[:, tested:])
+        least, tested = np.hstack([least, np.min(ratios, axis=0)]), leads
+    high, steps, low = (int(row.argmax()) + 1 if row.any() else None for row in least >= USELESS)
+    return Reach(steps, tested, low, high)
+
+
+def reach_of(origins: Origins, runs: Mapping[str, Run], nonlinear: bool) -> Reach:
+    """By the autoregression and the blend, and if the series is `nonlinear` by the models for that."""
+    x = origins.histories.series.values
+    # A short series needs all its values. A long one can share the fit of the usual training part.
+    known = len(x) if len(x) < LONG else split_point(len(x))
+    names = ["ar", ALL_ROUNDER, *(["local_linear", "kernel_ridge"] if nonlinear else [])]
+    fits = []
+    for name, model in ((name, load_model(name)) for name in names if name in runs):
+        with suppress(PredictabilityError):
+            shared = runs[name].fit if known == origins.refits[-1] else None
+            fits.append((shared or origins.histories.at(known).fit(model), model.costly))
+    return forecast_horizon(x, fits, origins.horizon)

@@ -1,35 +1,34 @@
-"""The models on one series: each one's forecasts, with coefficients from earlier values alone."""
+"""The models on one series: each one's held-out errors in the training part, and its forecasts of the test part."""
 
-import math
 from collections.abc import Collection, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
 from predictability.assessment.origins import Origins
-from predictability.backtesting import check_training_part, refit_times, rolling_forecasts
-from predictability.errors import PredictabilityError, failure_reason
-from predictability.forecast import Fit, Model, load_model
-from predictability.forecast.baselines import RandomWalk
+from predictability.backtesting import refit_times, rolling_forecasts
+from predictability.errors import failure_reason
+from predictability.forecast import ALL_ROUNDER, Fit, Model
+from predictability.forecast.blend import joined
+from predictability.forecast.held_out import completed, optimism
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed
-from predictability.series import Series
+
+_MOST_FITTED = 5_000  # values whose residuals are looked at
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """Forecasts are by lead and origin."""
+    """Arrays are by lead and origin."""
 
     kind: str
-    costly: bool
     settings: Mapping[str, object]
     n_parameters: int
     local_variance: float
-    validation: FloatArray  # NaN throughout if the model could not be fitted on so few values
+    held_out: FloatArray  # the errors of the training part's table
     test: FloatArray
-    medians: FloatArray | None  # for the validation and then the test origins, if they differ from the forecasts
     fit: Fit | None  # the last fit, unless it is opaque
+    medians: "Run | None" = None  # the run of its medians, if those differ much from its forecasts
 
 
 @dataclass(frozen=True)
@@ -37,111 +36,69 @@ class Failure:
     reason: str
 
 
-class Fitter:
-    """Fits models to the first values of one series, each only once."""
-
-    def __init__(self, series: Series, origins: Origins) -> None:
-        self.x, self.origins = series.values, origins
-        self._fits: dict[tuple[Model, int], Fit] = {}
-
-    def fit(self, model: Model, known: int, /, **options: Any) -> Fit:
-        if (model, known) not in self._fits:
-            check_training_part(self.x[:known])
-            self._fits[model, known] = self._new_fit(model, known, options)
-        return self._fits[model, known]
-
-    def _new_fit(self, model: Model, known: int, options: Mapping[str, Any]) -> Fit:
-        train, split = self.x[:known], self.origins.split
-        if known < split and model.refit:  # validation is to judge the settings that may be recommended
-            with suppress(PredictabilityError):  # they may need more values than there are
-                return model.refit(self.fit(model, split, **options), train)
-        members = [self.fit(load_model(name), known) for name in model.members if not options]
-        seasons = {"period": self.origins.periods_at(known)} if model.seasonal else {}
-        fit: Fit = model.fit(train, *([members] if members else []), **{**seasons, **options})
-        return fit
-
-    def validate(self, model: Model, /, **options: Any) -> FloatArray:
-        origins, horizon = self.origins.validation, self.origins.horizon
-        if len(origins):
-            try:
-                fit = self.fit(model, int(origins[0]), **options)
-                return self.completed(fit.from_origins(self.x[: origins[-1]], origins, horizon), origins)
-            except Exception as error:  # the shorter history may be too short, for a user's model too
-                failure_reason(error)
-        return np.full((horizon, len(origins)), np.nan)
-
-    def completed(self, forecasts: FloatArray, origins: IntArray) -> FloatArray:
-        """Where a gap leaves a model without a forecast it repeats the last value, so that all keep every point."""
-        missing = np.isnan(forecasts)
-        if np.count_nonzero(missing) in (0, missing.size):
-            return forecasts
-        return np.where(missing, RandomWalk().from_origins(self.x, origins, 1), forecasts)
-
-    def _medians(self, model: Model, refits: list[int]) -> FloatArray:
-        origins = np.append(self.origins.validation, self.origins.test)
-        fits = [int(origins[0]), *refits] if origins[0] < refits[0] else refits
-        return rolling_forecasts(
-            self.x, lambda known: _Median(self.fit(model, known)), fits, origins, self.origins.horizon
-        )
-
-    def run(self, model: Model, /, refit_every: int | None = None, **options: Any) -> Run:
-        x, origins = self.x, self.origins
-        refits = origins.refits if refit_every is None else refit_times(origins.split, len(x), refit_every)
-        fit = self.fit(model, origins.refits[-1], **options)
-        test = rolling_forecasts(
-            x, lambda known: self.fit(model, known, **options), refits, origins.test, origins.horizon
-        )
-        validation = self.validate(model, **options)
-        skewed = model.skewed and not np.isnan(validation).all()
-        return Run(
-            kind=model.kind,
-            costly=model.costly,
-            settings=dict(fit.settings),
-            n_parameters=fit.n_parameters,
-            local_variance=fit.local_variance,
-            validation=validation,
-            test=self.completed(test, origins.test),
-            medians=self._medians(model, refits) if skewed else None,
-            fit=None if model.kind == "opaque" else fit,
-        )
-
-
 @dataclass(frozen=True)
 class _Median(Fit):
     fit: Fit
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:
-        return np.asarray(self.fit.quantiles(x, origins, horizon, 0.5))
+        quantiles = self.fit.quantiles(x, origins, horizon, np.array([0.5]))
+        assert quantiles is not None
+        return np.asarray(quantiles[0])
 
 
-def run_model(series: Series, model: Model, origins: Origins, /, **options: Any) -> Run:
-    return Fitter(series, origins).run(model, **options)
+def run_model(model: Model, origins: Origins, /, refit_every: int | None = None, **options: Any) -> Run:
+    x, horizon = origins.histories.series.values, origins.horizon
+    refits = origins.refits if refit_every is None else refit_times(origins.split, len(x), refit_every)
+    fit, table = origins.latest.fit(model, **options), origins.training.held_out
+
+    def fit_at(known: int) -> Fit:
+        histories = origins.histories if known in origins.refits else replace(origins.histories)  # not worth keeping
+        return histories.at(known).fit(model, **options)
+
+    test = completed(rolling_forecasts(x, fit_at, refits, origins.test, horizon), x, origins.test)
+    errors = table.errors(model, horizon, **options)
+    kept = None if model.kind == "opaque" else fit
+    run = Run(model.kind, dict(fit.settings), fit.n_parameters, fit.local_variance, errors, test, kept)
+    if not model.skewed or np.isnan(errors).all():
+        return run
+    earlier = _Median(table.fit(model, **options)).from_origins(table.history.y, table.origins, len(errors))
+    later = rolling_forecasts(x, lambda known: _Median(fit_at(known)), refits, origins.test, horizon)
+    return replace(run, medians=replace(run, held_out=table.errors_of(earlier, model, **options), test=later))
 
 
-def run_models(series: Series, models: Mapping[str, Model], origins: Origins) -> dict[str, Run | Failure]:
-    fitter = Fitter(series, origins)
+def run_models(models: Mapping[str, Model], origins: Origins) -> dict[str, Run | Failure]:
     runs: dict[str, Run | Failure] = {}
     for name, model in models.items():
         try:
-            runs[name] = fitter.run(model)
+            runs[name] = run_model(model, origins)
         except Exception as error:  # one model must not cost the others
             runs[name] = Failure(failure_reason(error))
     return runs
 
 
-def residuals(
-    x: FloatArray, origins: Origins, runs: Mapping[str, Run], names: Collection[str]
-) -> dict[str, FloatArray]:
-    """One-step errors within the training part, enlarged to what new data would give (Akaike's final prediction error).
+def succeeded(runs: Mapping[str, Run | Failure]) -> dict[str, Run]:
+    """Those that did, and with any pretrained model joined to the blend."""
+    made = {name: run for name, run in runs.items() if isinstance(run, Run)}
+    for guest in [run for run in made.values() if run.kind == "pretrained" and ALL_ROUNDER in made]:
+        blend = made[ALL_ROUNDER]
+        made[ALL_ROUNDER] = replace(
+            blend, held_out=joined(blend.held_out, guest.held_out), test=joined(blend.test, guest.test)
+        )
+    return made
 
-    They are at the points that all of the named models cover.
+
+def residuals(origins: Origins, runs: Mapping[str, Run], names: Collection[str]) -> dict[str, FloatArray]:
+    """One-step errors of the last fit on its own values, at the size that they would have on new ones.
+
+    They are at the points that all of the named models cover. The first quarter has too little before it.
     """
-    train, times = x[: origins.refits[-1]], origins.fitted
-    n, actual, errors = count_observed(train), x[times], {}
+    train = origins.latest.y
+    times = np.arange(max(len(train) // 4 + 1, len(train) - _MOST_FITTED), len(train))
+    actual, errors = train[times], {}
     for name in names:
         if (run := runs.get(name)) and run.fit:
-            error = actual - run.fit.from_origins(train, times, 1)[0]
-            if count_observed(error):
-                errors[name] = error * math.sqrt((n + run.n_parameters) / max(n - run.n_parameters, 1))
+            error = (actual - run.fit.from_origins(train, times, 1)) * optimism(run.fit, count_observed(train), 1)
+            if count_observed(error[0]):
+                errors[name] = error[0]
     shared = ~np.isnan(sum(errors.values(), start=actual))
     return {name: error[shared] for name, error in errors.items() if shared.any()}

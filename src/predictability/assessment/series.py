@@ -8,16 +8,16 @@ from predictability.assessment.comparison import Comparison, Contest
 from predictability.assessment.entropies import measure_entropy, measure_rate
 from predictability.assessment.floor import reference_forecast
 from predictability.assessment.origins import Origins, plan_origins
-from predictability.assessment.reach import Reach, forecast_horizon
-from predictability.assessment.recommendation import presumed_model, recommend
-from predictability.assessment.runs import Failure, Run, residuals, run_models
+from predictability.assessment.reach import Reach, reach_of
+from predictability.assessment.recommendation import recommend
+from predictability.assessment.runs import Failure, Run, residuals, run_models, succeeded
 from predictability.assessment.settings import Settings, choose_models
 from predictability.assessment.structure import Structure, classify
 from predictability.assessment.traits import Traits
+from predictability.assessment.worth import measure_worth
 from predictability.backtesting import mase_scale
 from predictability.errors import SeriesTooShort
 from predictability.forecast.contract import check_horizon
-from predictability.forecast.history import is_intermittent
 from predictability.lyapunov import Lyapunov, max_lyapunov
 from predictability.numerics.resolution import without_flicker
 from predictability.series import Series
@@ -52,39 +52,34 @@ def assemble(
     hidden: Collection[str] = (),
 ) -> Assessment:
     """Everything but the entropy, which a study measures at several word lengths. `hidden` runs serve the floor."""
-    x, train = series.values, series.values[: origins.split]
-    made = {name: run for name, run in runs.items() if isinstance(run, Run)}
+    x, made = series.values, succeeded(runs)
     shown = {name: run for name, run in made.items() if name not in hidden}
-    validations = {name: run.validation for name, run in shown.items()}
-    presumed = presumed_model(train, origins, made)
-    offered = presumed if presumed in shown else presumed_model(train, origins, shown)
-    recommended = recommend(train, origins, validations, offered)
+    kinds = {name: run.kind for name, run in shown.items()}
+    recommended = recommend(origins.training, kinds, lambda name: shown[name].held_out) if shown else ""
 
     structure, floor, judge, reach = Structure(), None, None, Reach()
     if runs.keys() >= set(JUDGES):
-        structure = classify(x, partial(residuals, x, origins, made), lyapunov, origins.periods)
-        squared = is_intermittent(x)
-        presumed = "intermittent" if squared else presumed
-        floor = reference_forecast(x, origins, made, presumed, squared=False)
-        judge = reference_forecast(x, origins, made, presumed, squared=True) if squared else floor
-        leaders = dict.fromkeys(([judge.leader] if judge else []) + ["ar"])
-        reach = forecast_horizon(
-            x, [made[name] for name in leaders if name in made and made[name].fit], origins.horizon
-        )
+        structure = classify(x, partial(residuals, origins, made), lyapunov, origins.periods)
+        floor = judge = reference_forecast(origins, made, squared=False)
+        if floor and origins.latest.profile.intermittent:
+            judge = reference_forecast(origins, made, squared=True)
+        reach = reach_of(origins, made, nonlinear=structure.name in ("nonlinear", "chaotic"))
 
-    scale, forecasts = mase_scale(train), {name: run.test for name, run in shown.items()}
+    scale, forecasts = mase_scale(origins.training.y), {name: run.test for name, run in shown.items()}
     contest = Contest(series, origins, forecasts, recommended, scale, floor, judge)
+    comparisons = [contest.compare(yours) for yours in series.forecasts or (None,)]
     return Assessment(
         series=series,
         origins=origins,
         runs={name: run for name, run in runs.items() if name not in hidden},
         scale=scale,
         contest=contest,
-        comparisons=[contest.compare(yours) for yours in series.forecasts or (None,)],
+        comparisons=comparisons,
         structure=structure,
         recommended=recommended,
         reach=reach,
         lyapunov=lyapunov,
+        worth=measure_worth(origins, made, comparisons[0].floor.error) if floor else None,
     )
 
 
@@ -97,7 +92,7 @@ def assess_series(series: Series, settings: Settings) -> Assessment:
     series = replace(series, values=without_flicker(series.values))
     origins = plan_origins(series, settings.horizon or longest_lead(series), settings.train_fraction, settings.periods)
     hidden = [name for name in FOR_THE_FLOOR if name not in settings.models]
-    runs = run_models(series, {**settings.models, **(choose_models(hidden) if hidden else {})}, origins)
+    runs = run_models({**settings.models, **(choose_models(hidden) if hidden else {})}, origins)
     assessment = assemble(series, origins, runs, measure_exponent(series), hidden)
     word = (series.values, settings.word_length, settings.delay)
     return replace(assessment, entropy=replace(measure_entropy(*word), rate=measure_rate(*word)))

@@ -14,7 +14,8 @@ from predictability.forecast.seasons import Period, Periods, check_periods
 Choice = str | Model | Callable[..., Any]
 Choices = Choice | Iterable[Choice] | Mapping[str, Choice] | None
 
-_TAKEN = ("yours", "recommended", "curve", "floor", "floor_low", "floor_high")  # `mase_` and these are other columns
+# `mase_` and these are other columns.
+_TAKEN = ("yours", "recommended", "curve", "entropy", "floor", "floor_low", "floor_high", "floor_alone")
 
 
 def choose_models(models: Choices) -> dict[str, Model]:

@@ -15,6 +15,15 @@ def predict(
     reader: options.Reader,
     horizon: Annotated[int, Option(metavar="H", help="How many steps ahead to forecast.")],
     level: options.Level = 0.9,
+    quantile: Annotated[
+        list[float] | None,
+        Option(metavar="F", help="Add the column of this quantile, such as 0.95. Repeat it for several."),
+    ] = None,
+    total: Annotated[bool, Option("--total", help="Describe the sum over leads 1 to h in the row of lead h.")] = False,
+    bounds: Annotated[
+        tuple[float, float] | None,
+        Option(metavar="LOW HIGH", help="The possible values. For an open end write -inf or inf."),
+    ] = None,
     period: options.Period = None,
     model: options.Model = None,
     format: options.OutputFormat = None,
@@ -31,7 +40,7 @@ def predict(
 
     from predictability.assessment.settings import Settings, choose_models, choose_periods
     from predictability.cli.predictions import render
-    from predictability.prediction.series import check_level
+    from predictability.prediction.request import Request
     from predictability.prediction.table import predict_dataset
     from predictability.report.outlook import failures
     from predictability.report.sentences import model_titles
@@ -39,16 +48,18 @@ def predict(
 
     with shared.naming_options():
         settings = Settings(horizon, periods=choose_periods(period or None), models=choose_models(model or None))
-        check_level(level)
+        request = Request.of(level, quantile, total, bounds)
     dataset = shared.read_input(file, reader, horizon)
     count = len(dataset.series)
     shared.compile_kernels(jobs)
     with progress("Forecasting", count) as advance:
-        predictions = predict_dataset(dataset, settings, level, jobs=jobs, on_progress=advance)
+        predictions = predict_dataset(dataset, settings, request, jobs=jobs, on_progress=advance)
 
     if report:  # first, as a reader of standard output may close it early
-        shared.deliver(draw_predictions(dataset, settings, predictions, level, title_of(file), jobs, progress), report)
+        shared.deliver(
+            draw_predictions(dataset, settings, predictions, request, title_of(file), jobs, progress), report
+        )
     if format is not options.Format.table:
         for line in failures([series.name for series in dataset.series], predictions, model_titles(settings)):
             say(line)
-    shared.deliver(render(dataset, predictions, model_titles(settings), level, format), output, format)
+    shared.deliver(render(dataset, predictions, model_titles(settings), request, format), output, format)

@@ -8,6 +8,7 @@ import numpy as np
 from predictability.cli.options import Format
 from predictability.cli.output import wrapped
 from predictability.cli.tables import MOST_LISTED, Printed, blocks, for_programs, table
+from predictability.prediction.request import Request, quantile_column
 from predictability.prediction.series import Prediction
 from predictability.prediction.table import prediction_frame
 from predictability.reading import Dataset
@@ -19,10 +20,12 @@ from predictability.report.sentences import Titles
 from predictability.series import Series, Times
 
 
-def render(dataset: Dataset, predictions: Sequence[Prediction], titles: Titles, level: float, format: Format) -> str:
+def render(
+    dataset: Dataset, predictions: Sequence[Prediction], titles: Titles, request: Request, format: Format
+) -> str:
     if format is Format.table:
-        return _for_people(dataset.series, predictions, titles, level)
-    frame = prediction_frame(dataset, predictions)
+        return _for_people(dataset.series, predictions, titles, request)
+    frame = prediction_frame(dataset, predictions, request)
     if frame["time"].dtype.kind not in "if":
         frame["time"] = _written_times(dataset.series, len(predictions[0].outlook.median))
     return for_programs(frame, format)
@@ -41,7 +44,18 @@ def _columns(steps: Sequence[Step]) -> list[Printed]:
     return [column for column in columns if any(column.cells)]
 
 
-def _for_people(series: Sequence[Series], predictions: Sequence[Prediction], titles: Titles, level: float) -> str:
+def _quantile_columns(prediction: Prediction) -> list[Printed]:
+    ahead = prediction.outlook
+    return [
+        Printed(
+            quantile_column(share),
+            [step.forecast for step in outlook.forecast_steps(None, 0, values, ahead.low, ahead.high)],
+        )
+        for share, values in ahead.quantiles.items()
+    ]
+
+
+def _for_people(series: Sequence[Series], predictions: Sequence[Prediction], titles: Titles, request: Request) -> str:
     pairs = list(zip(series, predictions, strict=True))
     made = [(one, prediction) for one, prediction in pairs if not prediction.reason]
     parts = []
@@ -49,7 +63,8 @@ def _for_people(series: Sequence[Series], predictions: Sequence[Prediction], tit
         for one, prediction in pairs:
             lines = [wrapped(f"{one.name}: {outlook.method(one.times, prediction, titles)}")]
             if not prediction.reason:
-                lines += table(_columns(outlook.predicted_steps(one.times, len(one.values), prediction)))
+                steps = outlook.predicted_steps(one.times, len(one.values), prediction)
+                lines += table([*_columns(steps), *_quantile_columns(prediction)])
             parts.append(lines)
     else:
         summary = outlook.models_used(predictions, titles) + outlook.failures(
@@ -59,7 +74,8 @@ def _for_people(series: Sequence[Series], predictions: Sequence[Prediction], tit
         parts.append(["For every series and lead, pass --output forecasts.csv or --report report.html."])
     if made:
         meaning = "An outcome is as likely to lie above the forecast as below it"
-        meaning += f", and {outlook.level_name(level)} should lie between low and high. For totals, add up the means."
+        meaning += f", and {outlook.level_name(request.level)} should lie between low and high. "
+        meaning += "Each row is the total up to its time." if request.total else "For sums over time, pass --total."
         parts.append([wrapped(meaning)])
     return blocks(*parts)
 

@@ -8,9 +8,9 @@ from predictability.errors import PredictabilityError
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.custom import custom_model
 
-__all__ = ["DEFAULT_MODELS", "MODELS", "PAPER_MODELS", "Fit", "Model", "load_model"]
+__all__ = ["ALL_ROUNDER", "DEFAULT_MODELS", "MODELS", "PAPER_MODELS", "Fit", "Model", "load_model"]
 
-# Where each `Model` is declared. Simplest first: near ties go to the earlier one.
+# Where each `Model` is declared. Simplest first.
 MODELS = {
     "naive": "baselines:NAIVE",
     "random_walk": "baselines:RANDOM_WALK",
@@ -28,6 +28,7 @@ MODELS = {
     "kernel_ridge": "kernel_ridge:MODEL",
     "chronos": "chronos:MODEL",
 }
+ALL_ROUNDER = "combination"
 PAPER_MODELS = ("random_walk", "naive", "arima", "lma")
 ON_REQUEST = ("ma", "chronos")
 DEFAULT_MODELS = (*PAPER_MODELS, *(name for name in MODELS if name not in PAPER_MODELS + ON_REQUEST))

@@ -13,7 +13,7 @@ import numpy as np
 from predictability.errors import SeriesTooShort
 from predictability.forecast.bounds import within_reach
 from predictability.forecast.contract import Fit, Model
-from predictability.forecast.history import bridged, launch
+from predictability.forecast.traits import bridged, launch
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed, whole_number
 from predictability.numerics.cholesky import back_substitute, factorise
 from predictability.numerics.kernels import kernel, vectorised_kernel

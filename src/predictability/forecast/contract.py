@@ -40,8 +40,8 @@ class Fit(ABC):
         `x` begins with the training part. The origins rise, and lie from 0 to `len(x)`.
         """
 
-    def quantiles(self, x: FloatArray, origins: IntArray, horizon: int, level: float) -> FloatArray | None:
-        """Like `from_origins`, for a model with a distribution of its own. Others' intervals come from their errors."""
+    def quantiles(self, x: FloatArray, origins: IntArray, horizon: int, shares: FloatArray) -> FloatArray | None:
+        """`from_origins` for each share, if the model has a distribution of its own. Others' come from their errors."""
         return None
 
     def predict(self, x: ArrayLike, start: int, horizon: int = 1) -> FloatArray:
@@ -56,6 +56,10 @@ class Fit(ABC):
         return forecasts
 
 
+def _always_available() -> None:
+    pass
+
+
 @dataclass(frozen=True)
 class Model:
     """All that others need to know of a model."""
@@ -64,14 +68,15 @@ class Model:
     title: str  # what a forecaster calls it
     # A baseline has nothing to overfit. Linear and nonlinear models are compared to tell a series' structure.
     # An analogue copies the past. An opaque model may remember its training part, and is never asked to forecast it.
-    kind: Literal["baseline", "linear", "nonlinear", "analogue", "opaque"]
+    # A pretrained one fits nothing, and joins the blend.
+    kind: Literal["baseline", "linear", "nonlinear", "analogue", "opaque", "pretrained"]
     costly: bool = False  # a forecast takes many microseconds, so it is asked for few besides the test's
-    seasonal: bool = False  # `fit` takes `period`
+    informed: bool = False  # `fit` takes a `History` for `train` too, and so knows the dates, seasons and covariates
     skewed: bool = False  # its forecasts are means, and `Fit.quantiles` gives medians that differ much from them
-    check_available: Callable[[], None] = lambda: None  # raises if it cannot run here, before any work is done
-    members: tuple[str, ...] = ()  # models whose fits `fit` takes as a second argument, to spare making them again
+    check_available: Callable[[], None] = _always_available  # raises if it cannot run here, before any work is done
+    members: tuple[str, ...] = ()  # the built-in models that a blend has among its own
     # `refit(fit, train)` keeps a fit's settings and estimates its coefficients on other values, which spares a search.
-    refit: Callable[[Any, FloatArray], Fit] | None = None
+    refit: Callable[[Any, Any], Fit] | None = None
 
 
 def check_horizon(horizon: object) -> int:

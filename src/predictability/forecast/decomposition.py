@@ -9,16 +9,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.forecast.contract import Fit
-from predictability.forecast.history import bridged
-from predictability.forecast.seasons import Periods, harmonics, moving_average
+from predictability.forecast.seasons import MIN_CYCLES, Periods, harmonics, moving_average
+from predictability.forecast.traits import bridged
 from predictability.numerics.arrays import FloatArray, IntArray
-from predictability.numerics.summaries import mean, standardise, variance
+from predictability.numerics.summaries import mean, median, standardise, variance
 
 _FIRST_BAND = 6  # harmonics that are shrunk together; each later band is twice as wide
 
 
 @dataclass(frozen=True, eq=False)
-class Profile:
+class Season:
     effects: FloatArray  # by phase, from the start of the series; they add up to 0
     n_parameters: float  # fewer than the phases, as it is shrunk
     strength: float  # the share of the variance around the trend that it explains
@@ -32,12 +32,27 @@ def _weights(ratios: FloatArray) -> FloatArray:
     return weights
 
 
-def profiles(x: FloatArray, periods: Periods) -> list[Profile]:
+def _from_under_two_cycles(y: FloatArray, period: int) -> Season:
+    """Only a user can vouch for such a season. The phases that have come twice show the trend and the noise."""
+    changes, phase = y[period:] - y[:-period], np.arange(len(y)) % period
+    level = y - np.arange(len(y)) * (median(changes) / period if len(changes) else 0.0)
+    means = np.bincount(phase, level, period) / np.maximum(np.bincount(phase, minlength=period), 1)
+    effects = means - median(means)
+    noise = variance(changes) / 2 if len(changes) > 1 else 0.0
+    trust = 1 - noise / np.maximum(np.maximum(effects**2, variance(effects)), noise + 1e-300)
+    return Season(trust * effects - mean(trust * effects), float(trust.sum()) / 2, 0.0)
+
+
+def profiles(x: FloatArray, periods: Periods) -> list[Season]:
     """Each season of what the shorter ones leave."""
-    found: list[Profile] = []
+    found: list[Season] = []
     y = bridged(x) if periods else x
     for period in periods:
         phase = np.arange(len(y)) % period
+        if len(y) < MIN_CYCLES * period:
+            found.append(_from_under_two_cycles(y, period))
+            y = y - found[-1].effects[phase]
+            continue
         detrended = y - moving_average(y, period)
         trust = np.where(np.isnan(x), 1e-6, 1.0)
         trust[: period // 2] *= 0.5  # the trend is continued there, not measured
@@ -46,12 +61,12 @@ def profiles(x: FloatArray, periods: Periods) -> list[Profile]:
         weights = _weights(harmonics(standardise(y), period).ratios)
         effects = np.fft.irfft(np.fft.rfft(means) * np.concatenate([[0.0], weights]), period)
         strength = 1 - variance(detrended - means[phase]) / (variance(detrended) + 1e-300)
-        found.append(Profile(effects, min(2 * weights.sum(), period - 1), strength))
+        found.append(Season(effects, min(2 * weights.sum(), period - 1), strength))
         y = y - effects[phase]
     return found
 
 
-def seasonal_effect(seasons: list[Profile], times: IntArray) -> FloatArray:
+def seasonal_effect(seasons: list[Season], times: IntArray) -> FloatArray:
     return sum((season.effects[times % len(season.effects)] for season in seasons), start=np.zeros(times.shape))
 
 
@@ -60,7 +75,7 @@ class Adjusted(Fit):
     """A fit to a series without its fixed seasons, which are put back into the forecasts."""
 
     inner: Fit
-    seasons: list[Profile]
+    seasons: list[Season]
     multiplicative: bool = False  # if so, the profiles are of the logarithm
 
     @property
@@ -79,7 +94,7 @@ class Adjusted(Fit):
         return forecasts * np.exp(effect) if self.multiplicative else forecasts + effect
 
 
-def adjust(x: FloatArray, seasons: list[Profile], multiplicative: bool = False) -> FloatArray:
+def adjust(x: FloatArray, seasons: list[Season], multiplicative: bool = False) -> FloatArray:
     if not seasons:
         return x
     effect = seasonal_effect(seasons, np.arange(len(x)))

@@ -6,7 +6,8 @@ import numpy as np
 
 from predictability.errors import SeriesTooShort
 from predictability.forecast.contract import Fit, Model
-from predictability.forecast.seasons import Period, seasons_for
+from predictability.forecast.history import History, Train
+from predictability.forecast.seasons import Period, Periods
 from predictability.numerics.arrays import FloatArray, IntArray, observed
 from predictability.numerics.kernels import kernel
 from predictability.numerics.summaries import mean
@@ -38,17 +39,21 @@ def _repeated(x: FloatArray, period: int, origins: IntArray, horizon: int) -> Fl
     return forecasts
 
 
-def fit_seasonal_naive(train: FloatArray, *, period: Period = None) -> SeasonalNaive:
+def seasonal_naive(y: FloatArray, periods: Periods) -> SeasonalNaive:
     """Of several seasons it takes the one that repeats best. Without any it repeats the last value."""
-    periods = seasons_for(train, period) or (1,)
-    if len(train) < periods[0]:
-        raise SeriesTooShort(f"a season of {periods[0]} needs that many training values, got {len(train)}")
 
     def error(lag: int) -> float:
-        changes = observed(np.abs(train[lag:] - train[:-lag]))
+        changes = observed(np.abs(y[lag:] - y[:-lag]))
         return mean(changes) if len(changes) else np.inf
 
-    return SeasonalNaive(min(periods, key=error) if len(periods) > 1 else periods[0])
+    return SeasonalNaive(min(periods, key=error) if len(periods) > 1 else max(periods, default=1))
 
 
-MODEL = Model(fit_seasonal_naive, "the value one season ago", "baseline", seasonal=True)
+def fit_seasonal_naive(train: Train, *, period: Period = None) -> SeasonalNaive:
+    history = History.of(train, period)
+    if len(history.y) < (shortest := min(history.periods, default=1)):
+        raise SeriesTooShort(f"a season of {shortest} needs that many training values, got {len(history.y)}")
+    return seasonal_naive(history.y, history.periods)
+
+
+MODEL = Model(fit_seasonal_naive, "the value one season ago", "baseline", informed=True)

@@ -9,16 +9,17 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from numbers import Integral
-from statistics import NormalDist
 
 import numpy as np
+from scipy.special import fdtrc
 
 from predictability.errors import PredictabilityError
-from predictability.forecast.history import bridged, launch
 from predictability.forecast.spread import spread_grows_with_level
+from predictability.forecast.traits import bridged, launch
 from predictability.numerics.arrays import FloatArray, count_observed, whole_number
 from predictability.numerics.autocovariance import lagged_products
 from predictability.numerics.kernels import kernel
+from predictability.numerics.outliers import outlier_limit
 from predictability.numerics.summaries import mean, snap, variance
 
 Periods = tuple[int, ...]
@@ -28,6 +29,7 @@ MIN_CYCLES = 2
 MAX_PERIOD = 100_000
 MOST_SEASONS = 3
 _LEVEL = 0.015  # of the test of a season that the calendar suggests
+_PEAK_LEVEL = 0.1  # the chance that so many outliers as there are fall in one phase
 _SEARCH_LEVEL = 0.003  # over all the periods that a series without dates could have
 _SEARCH_CYCLES = 3
 _MULTIPLES, _MULTIPLE_LEVEL = (2, 3, 4, 5, 7, 12), 1e-3
@@ -52,8 +54,7 @@ class Harmonics:
         between = self.cycles - 1  # frequencies from one harmonic to the next
         above = min(2 * count, self.period - 1)
         below = min(2 * min(count * _NEIGHBOURS, count * between + _NEIGHBOURS), between * self.period)
-        root, a, b = math.cbrt(mean(self.ratios[:count])), 2 / (9 * above), 2 / (9 * below)
-        return NormalDist().cdf((1 - a - (1 - b) * root) / math.sqrt(a + b * root**2))  # Paulson's approximation
+        return float(fdtrc(above, below, mean(self.ratios[:count])))
 
 
 def _about_a_line(y: FloatArray) -> FloatArray:
@@ -166,6 +167,16 @@ def _search(y: FloatArray) -> Periods:
     return tuple(found)
 
 
+def _has_a_peak(y: FloatArray, period: int) -> bool:
+    """Whether one phase has been an outlier in every cycle. The test of harmonics cuts such a peak down."""
+    departures = np.pad(y[1:-1] - (y[:-2] + y[2:]) / 2, 1, constant_values=np.nan)
+    far = np.abs(departures) > outlier_limit(departures)
+    phase = np.arange(len(y)) % period
+    cycles = np.bincount(phase, ~np.isnan(departures))
+    always = (cycles >= MIN_CYCLES) & (np.abs(np.bincount(phase, np.where(far, np.sign(departures), 0))) == cycles)
+    return bool(always.any() and period * far.mean() ** cycles[always].max() < _PEAK_LEVEL)
+
+
 def find_seasons(train: FloatArray, candidates: Iterable[int] | None = None) -> Periods:
     """Those of the `candidates` that `train` confirms, shortest first. Without any, they are found from the values."""
     x = train[launch(train) :]
@@ -177,7 +188,8 @@ def find_seasons(train: FloatArray, candidates: Iterable[int] | None = None) -> 
         return _search(views[0 if len(views) > 1 and spread_grows_with_level(x, ()) else -1])
     confirmed: list[int] = []
     for period in fitting(sorted(candidates), x):
-        if any(harmonics(y, period, beyond=max(confirmed, default=1)).p_value() < _LEVEL for y in views):
+        tests = (harmonics(y, period, beyond=max(confirmed, default=1)).p_value() for y in views)
+        if any(p_value < _LEVEL for p_value in tests) or _has_a_peak(views[-1], period):
             confirmed.append(period)
             views = [_without(y, period) for y in views]
     return tuple(confirmed)

@@ -9,7 +9,7 @@ import numpy as np
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.decomposition import Adjusted, adjust, profiles
 from predictability.forecast.ets import Form, Start, fit_form
-from predictability.forecast.preparation import Preparation
+from predictability.forecast.history import History, Train
 from predictability.forecast.seasons import Period, Periods
 from predictability.numerics.arrays import FloatArray
 
@@ -25,8 +25,8 @@ def theta(y: FloatArray, periods: Periods) -> Fit:
     return Adjusted(smoothing, seasons, multiplicative)
 
 
-def fit_theta(train: FloatArray, *, period: Period = None) -> Fit:
-    return Preparation(train, period).fit(theta)
+def fit_theta(train: Train, *, period: Period = None) -> Fit:
+    return History.of(train, period).prepared.fit(theta)
 
 
-MODEL = Model(fit_theta, "the Theta method", "linear", seasonal=True)
+MODEL = Model(fit_theta, "the Theta method", "linear", informed=True)

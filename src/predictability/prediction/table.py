@@ -10,6 +10,7 @@ from predictability.assessment.batches import map_series
 from predictability.assessment.settings import Settings
 from predictability.errors import PredictabilityError
 from predictability.forecast.contract import MAX_FORECASTS
+from predictability.prediction.request import Request, quantile_column
 from predictability.prediction.series import Prediction, failed, predict_series
 from predictability.series import Series
 
@@ -18,19 +19,24 @@ if TYPE_CHECKING:
 
     from predictability.reading import Dataset
 
+_USUAL_COLUMNS = 10
+
 
 def predict_dataset(
     dataset: "Dataset",
     settings: Settings,
-    level: float,
+    request: Request,
     *,
     jobs: int | None = None,
     on_progress: Callable[[int], object] = lambda _: None,
 ) -> list[Prediction]:
     horizon = settings.horizon or 1
-    if horizon * len(dataset.series) > MAX_FORECASTS:
-        raise PredictabilityError(f"horizon times series is more than the limit of {MAX_FORECASTS:,}; lower either")
-    work = partial(predict_series, settings=settings, level=level)
+    if horizon * len(dataset.series) * max(len(request.quantiles) / _USUAL_COLUMNS, 1) > MAX_FORECASTS:
+        raise PredictabilityError(
+            f"horizon times series is more than the limit of {MAX_FORECASTS:,}, which is lower with over "
+            f"{_USUAL_COLUMNS} quantiles; lower any of them"
+        )
+    work = partial(predict_series, settings=settings, request=request)
     return map_series(work, partial(failed, horizon=horizon), dataset.series, jobs, on_progress)
 
 
@@ -56,10 +62,11 @@ def _time_column(series: Sequence[Series], horizon: int) -> "pd.Index":
     return first.append(rest)
 
 
-def prediction_frame(dataset: "Dataset", predictions: Sequence[Prediction]) -> "pd.DataFrame":
+def prediction_frame(dataset: "Dataset", predictions: Sequence[Prediction], request: Request) -> "pd.DataFrame":
     import pandas as pd
 
     horizon = len(predictions[0].outlook.median)
+    missing = np.full(horizon, np.nan)
     frame = pd.DataFrame(
         {
             "series": pd.Index([one.name for one in dataset.series]).repeat(horizon),
@@ -69,6 +76,12 @@ def prediction_frame(dataset: "Dataset", predictions: Sequence[Prediction]) -> "
             "mean": np.concatenate([one.outlook.mean for one in predictions]),
             "low": np.concatenate([one.outlook.low for one in predictions]),
             "high": np.concatenate([one.outlook.high for one in predictions]),
+            **{
+                quantile_column(share): np.concatenate(
+                    [one.outlook.quantiles.get(share, missing) for one in predictions]
+                )
+                for share in request.quantiles
+            },
             "model": pd.Index([one.model for one in predictions]).repeat(horizon),
             "reason": pd.Index([one.reason for one in predictions]).repeat(horizon),
             "notes": pd.Index([one.note for one in dataset.series]).repeat(horizon),

@@ -164,12 +164,16 @@ def _outlook(found: Finding, evidence: Evidence | None, prediction: Prediction, 
     method = outlook.method(found.times, prediction, titles)
     if prediction.reason:
         return {"text": method}
-    ahead, length = prediction.outlook, found.n + found.gaps
+    ahead, length = prediction.steps or prediction.outlook, found.n + found.gaps
     recent = evidence.charts["recent"] if evidence else None
     before = len(recent["values"]) if recent else 0
-    steps = outlook.predicted_steps(found.times, length, prediction)
+    steps = outlook.predicted_steps(found.times, length, replace(prediction, outlook=ahead))
+    text = outlook.first_and_last(steps, level)
+    if prediction.steps:
+        total = outlook.predicted_steps(found.times, length, prediction)[-1]
+        text += f" In total over these {len(steps):,} steps: {total.forecast} ({total.low} to {total.high})."
     return {
-        "text": outlook.first_and_last(steps, level),
+        "text": text,
         "method": method,
         "axis": axis(found.times, np.arange(length - before, length + len(steps))),
         "steps": [[step.forecast, step.low, step.high, step.mean] for step in steps],

@@ -11,7 +11,8 @@ from predictability.entropy import pattern_distribution
 from predictability.errors import failure_reason
 from predictability.forecast.baselines import RandomWalk
 from predictability.numerics.arrays import FloatArray, observed, spread_evenly
-from predictability.prediction.series import Prediction, failed, predict_series
+from predictability.prediction.request import Request
+from predictability.prediction.series import Prediction, failed, predict_assessed
 from predictability.report.chart_data import ESTIMATE_DIGITS, VALUE_DIGITS, Chart, axis, rounded, trace
 from predictability.report.formats import span
 from predictability.report.sentences import in_units
@@ -52,14 +53,14 @@ def summarise_evidence(
         "patterns": _patterns(assessment, settings.delay),
         "divergence": _divergence(assessment, points // 4),
     }
-    return Evidence(charts, _predicted(series, replace(settings, horizon=horizon)) if predict else None)
+    return Evidence(charts, _predicted(assessment, replace(settings, horizon=horizon)) if predict else None)
 
 
-def _predicted(series: Series, settings: Settings) -> Prediction:
+def _predicted(assessment: Assessment, settings: Settings) -> Prediction:
     try:
-        return predict_series(series, settings, LEVEL)
+        return predict_assessed(assessment, settings, Request(LEVEL))
     except Exception as error:  # the assessment stands without it
-        return failed(series, failure_reason(error), settings.horizon or 1)
+        return failed(assessment.series, failure_reason(error), settings.horizon or 1)
 
 
 def _overview(series: Series, points: int, split: int, digits: int = VALUE_DIGITS) -> Chart:

@@ -10,6 +10,7 @@ from predictability.assessment.settings import Settings
 from predictability.assessment.table import Results, assess_dataset
 from predictability.assessment.windows import Windows
 from predictability.errors import PredictabilityError
+from predictability.prediction.request import Request
 from predictability.prediction.series import Prediction
 from predictability.reading import Dataset
 from predictability.report.assessment import assessment_page, prediction_page
@@ -65,7 +66,7 @@ def draw_predictions(
     dataset: Dataset,
     settings: Settings,
     predictions: Sequence[Prediction],
-    level: float,
+    request: Request,
     title: str,
     jobs: int | None,
     progress: Progress = _quietly,
@@ -73,4 +74,4 @@ def draw_predictions(
     summarise = partial(summarise_evidence, settings=settings, count=len(dataset.series), predict=False)
     with progress("Assessing", len(dataset.series)) as advance:
         results = assess_dataset(dataset, settings, jobs=jobs, summarise=summarise, on_progress=advance)
-    return prediction_page(results, predictions, level, title)
+    return prediction_page(results, predictions, request.level, title)

@@ -11,11 +11,11 @@ from predictability.diagnosis.seasonal.model import SeasonalCandidate, SeasonalM
 from predictability.errors import PredictabilityError, SeriesTooShort
 from predictability.forecast.arima import Order
 from predictability.forecast.decomposition import profiles
-from predictability.forecast.history import bridged
 from predictability.forecast.seasonal_arima import STRONG_SEASON
 from predictability.forecast.seasonal_arima.likelihood import MAX_ORDER
 from predictability.forecast.seasonal_arima.search import Estimate, Orders, plain_differences, walk
 from predictability.forecast.seasons import MIN_CYCLES, Periods
+from predictability.forecast.traits import bridged
 from predictability.numerics.arrays import FloatArray, count_observed
 from predictability.numerics.summaries import location_and_scale, standardise
 

@@ -8,9 +8,9 @@ from scipy.signal import lfilter
 
 from predictability.forecast.arima import Order
 from predictability.forecast.arima.polynomials import from_partials
-from predictability.forecast.history import bridged
 from predictability.forecast.seasonal_arima import difference_terms
 from predictability.forecast.seasonal_arima.likelihood import innovations
+from predictability.forecast.traits import bridged
 from predictability.numerics.arrays import FloatArray, IntArray, observed
 
 _EXACT_LENGTH, _EXACT_WORK = 3_000, 30_000_000  # values, and values times the period cubed: some seconds for a search

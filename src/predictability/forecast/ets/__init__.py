@@ -13,7 +13,7 @@ from predictability.forecast.arima.model import aicc
 from predictability.forecast.contract import Fit, Model
 from predictability.forecast.decomposition import adjust, profiles
 from predictability.forecast.ets.recursion import BETA, TREND, Problem, estimate, smooth
-from predictability.forecast.preparation import Preparation, refit_prepared
+from predictability.forecast.history import History, Train, refit_prepared
 from predictability.forecast.seasons import Period, Periods
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed
 from predictability.numerics.summaries import mean
@@ -128,14 +128,14 @@ def _like(fit: Ets, y: FloatArray, periods: Periods) -> Ets:
     return _choose(fit.form if fit.form in forms(y, periods) else None, y, periods)
 
 
-def fit_ets(train: FloatArray, *, period: Period = None, form: str | None = None) -> Fit:
+def fit_ets(train: Train, *, period: Period = None, form: str | None = None) -> Fit:
     """`form` fixes the error, trend and season, as in `MAdM`."""
     match = re.fullmatch("([AM])(N|Ad|A)([NAM])", str(form))
     if form is not None and (not match or (match[1], match[3]) == ("A", "M")):
         raise PredictabilityError(
             f"form must be an error A or M, a trend N, A or Ad, and a season N, A or (with error M) M; got {form!r}"
         )
-    return Preparation(train, period).fit(partial(_choose, Form(*match.groups()) if match else None))
+    return History.of(train, period).prepared.fit(partial(_choose, Form(*match.groups()) if match else None))
 
 
-MODEL = Model(fit_ets, "exponential smoothing (ETS)", "linear", seasonal=True, refit=partial(refit_prepared, _like))
+MODEL = Model(fit_ets, "exponential smoothing (ETS)", "linear", informed=True, refit=partial(refit_prepared, _like))

@@ -5,16 +5,15 @@ while the members agree, and ends at the series' median, where a single orbit wo
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from predictability.forecast.autoregression import Autoregression, fit_ar, refit_ar
 from predictability.forecast.contract import Fit, Model
-from predictability.forecast.history import launch
 from predictability.forecast.kernel_ridge.maps import KernelMap
 from predictability.forecast.kernel_ridge.search import Choice, choose_map
+from predictability.forecast.traits import launch
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed
 from predictability.numerics.kernel_regression import one_thread
 from predictability.numerics.summaries import location_and_scale, median, middles, quantiles, snap
@@ -98,15 +97,15 @@ def _recent(train: FloatArray) -> FloatArray:
     return train[launch(train) :][-_SAMPLE:]
 
 
-def fit_kernel_ridge(train: FloatArray, members: Sequence[Fit] = (), /) -> Fit:
-    """Where no nonlinear map beats it, this is the autoregression: the one in `members`, if it has been fitted."""
+def fit_kernel_ridge(train: FloatArray) -> Fit:
+    """Where no nonlinear map beats it, this is the autoregression."""
     recent = _recent(train)
     if count_observed(recent) >= _FEWEST_VALUES and location_and_scale(recent)[1]:
         with one_thread():
             choice = choose_map(snap(recent))
         if choice:
             return KernelRidge(choice, recent.copy())
-    return members[0] if members else fit_ar(train)
+    return fit_ar(train)
 
 
 def refit_kernel_ridge(fit: KernelRidge | Autoregression, train: FloatArray) -> Fit:
@@ -117,6 +116,4 @@ def refit_kernel_ridge(fit: KernelRidge | Autoregression, train: FloatArray) -> 
         return KernelRidge(fit.choice.refit(snap(recent)), recent.copy())
 
 
-MODEL = Model(
-    fit_kernel_ridge, "kernel ridge regression", "nonlinear", costly=True, members=("ar",), refit=refit_kernel_ridge
-)
+MODEL = Model(fit_kernel_ridge, "kernel ridge regression", "nonlinear", costly=True, refit=refit_kernel_ridge)

@@ -15,9 +15,9 @@ from predictability.errors import PredictabilityError, SeriesTooShort
 from predictability.forecast.autoregression import FARTHEST, Autoregression, fit_ar, refit_ar
 from predictability.forecast.bounds import within_reach
 from predictability.forecast.contract import Fit, Model
-from predictability.forecast.history import launch
 from predictability.forecast.local_linear.regression import local_fits
 from predictability.forecast.local_linear.screening import LagScreen
+from predictability.forecast.traits import launch
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, spread_evenly, whole_number
 from predictability.numerics.embedding import delay_vectors, is_complete, mutual_information_delay
 from predictability.numerics.neighbours import Library

@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 
 from predictability.forecast.contract import Fit, Model
-from predictability.forecast.decomposition import Adjusted, Profile, adjust, profiles, seasonal_effect
-from predictability.forecast.history import bridged
-from predictability.forecast.preparation import Preparation, refit_prepared
+from predictability.forecast.decomposition import Adjusted, Season, adjust, profiles, seasonal_effect
+from predictability.forecast.history import History, Train, refit_prepared
 from predictability.forecast.seasonal_arima.likelihood import innovations
 from predictability.forecast.seasonal_arima.search import Estimate, plain_differences, refit, search
 from predictability.forecast.seasons import Period, Periods
 from predictability.forecast.spread import spread_grows_with_level
+from predictability.forecast.traits import bridged
 from predictability.numerics.arrays import FloatArray, IntArray
 
 STRONG_SEASON = 0.64  # share of variance above which a season is differenced (Wang, Smith and Hyndman 2006)
@@ -59,7 +59,7 @@ class SeasonalArima(Fit):
         return forecasts
 
 
-def _is_factor(season: Profile, length: int) -> bool:
+def _is_factor(season: Season, length: int) -> bool:
     period = len(season.effects)
     longest = _LONGEST_FACTOR if season.strength > STRONG_SEASON else _LONGEST_WEAK_FACTOR
     return period <= longest and length >= _FACTOR_CYCLES * period
@@ -90,9 +90,11 @@ def _like(fit: Fit, y: FloatArray, periods: Periods) -> Fit:
     return seasonal_arima(y, periods, inner)
 
 
-def fit_seasonal_arima(train: FloatArray, *, period: Period = None) -> Fit:
+def fit_seasonal_arima(train: Train, *, period: Period = None) -> Fit:
     """The logarithm is modelled if the spread clearly grows with the level."""
-    return Preparation(train, period).fit(seasonal_arima, partial(spread_grows_with_level, margin=_CLEAR_GROWTH))
+    return History.of(train, period).prepared.fit(
+        seasonal_arima, partial(spread_grows_with_level, margin=_CLEAR_GROWTH)
+    )
 
 
-MODEL = Model(fit_seasonal_arima, "seasonal ARIMA", "linear", seasonal=True, refit=partial(refit_prepared, _like))
+MODEL = Model(fit_seasonal_arima, "seasonal ARIMA", "linear", informed=True, refit=partial(refit_prepared, _like))

@@ -101,7 +101,7 @@ def _assess(measured: _Measured, fraction: float, runs: Mapping[str, Run | Failu
     try:
         origins, hidden = plan_origins(series, 1, fraction), {}
         if measured.record.labels.family in _MAY_BE_SEASONAL and runs.keys() >= set(JUDGES):
-            hidden = run_models(series, {name: load_model(name) for name in FOR_THE_FLOOR if name not in runs}, origins)
+            hidden = run_models({name: load_model(name) for name in FOR_THE_FLOOR if name not in runs}, origins)
         assessment = assemble(series, origins, {**runs, **hidden}, measured.exponents.ours, hidden)
     except Exception as error:
         return None, {"reason": failure_reason(error)}

@@ -28,7 +28,7 @@ def _outcome(series: Series, task: Forecasting, train_fraction: float, options: 
     try:
         model = load_model(load_function(task.function, task.folder) if task.function else task.model)
         seed_global_streams(zlib.crc32(series.name.encode()))
-        return run_model(series, model, plan_origins(series, 1, train_fraction), **options)
+        return run_model(model, plan_origins(series, 1, train_fraction), **options)
     except Exception as error:
         return Failure(failure_reason(error))
 
