@@ -51,8 +51,11 @@ def test_python(code, folder, capsys):
 
 @pytest.mark.parametrize(("code", "home"), blocks("sh"))
 def test_shell(code, folder):
-    if "predictability record" in code and "--program" not in code:  # all programs together take minutes
-        code = code.replace("predictability record", "predictability record --program col_major")
+    if "predictability record" in code:
+        if not shutil.which("valgrind"):
+            pytest.skip("needs Valgrind")
+        if "--program" not in code:  # all programs together take minutes
+            code = code.replace("predictability record", "predictability record --program col_major")
     shell(code)
 
 

@@ -153,12 +153,20 @@ def test_a_sample_without_cycles_or_a_count_is_a_gap(tmp_path):
 
 
 @pytest.mark.parametrize(
+    "text", ["I;C\n1;2\n3;4\n;\n", "A title\n\ni\tc\n1\t2\n3\t4\n", "i, c, ci\n1, 2, 9\n3, 4, 9\n"]
+)
+def test_counters_are_read_as_any_table_is(text, tmp_path):
+    (tmp_path / "a.csv").write_text(text)
+    assert counters.instructions_per_cycle(tmp_path / "a.csv", ["i"], ["c"]).tolist() == [0.5, 0.75]
+
+
+@pytest.mark.parametrize(
     ("entry", "message"),
     [
         ("{path: .}", "name its counters"),
         ("{path: ., cycles: c}", "needs `path`, `instructions` and `cycles`"),
-        ("{path: ., instructions: j, cycles: c}", "a.csv does not have the columns 'j' and 'c'"),
-        ("{path: ., instructions: i, cycles: c}", "a.csv: could not convert"),
+        ("{path: ., instructions: j, cycles: c}", "a.csv: no column is named 'j'"),
+        ("{path: ., instructions: i, cycles: c}", "a.csv: row 2, column 'c': 'many' is not a number"),
         ("{path: Data, instructions: i, cycles: c}", "not a folder with .csv files"),
     ],
 )

@@ -9,7 +9,7 @@ from scipy import optimize, stats
 from predictability.entropy.curve import PAPER_POINTS, paper_mase, paper_wpe
 from predictability.study.sections.common.claims import NO_RELATION, Claim, Rival, judge, verdict
 from predictability.study.sections.common.statistics import (
-    Estimate,
+    Bootstrapped,
     balanced,
     bootstrap,
     interval,
@@ -75,7 +75,7 @@ def claim(baseline=NO_RELATION, **bounds):
     [(1.1, 1.9, "holds"), (1, 1.5, "inconclusive"), (1.5, 2, "inconclusive"), (0, 1, "fails"), (2, 3, "fails")],
 )
 def test_verdicts(low, high, expected):
-    assert verdict(claim(above=1, below=2), Estimate(low, low, high), Estimate()) == expected
+    assert verdict(claim(above=1, below=2), Bootstrapped(low, low, high), Bootstrapped()) == expected
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@
 
 import pandas as pd
 import pytest
-from studies import ROOT, run
+from studies import ROOT, hardware_example, run
 
 from predictability.study.loading import load_plan
 from predictability.study.stages.generate import generate_batch
@@ -17,8 +17,8 @@ def series_of(folder):
 
 
 def test_no_example_is_left_out():
-    elsewhere = {"quick", "starter", "hardware"}  # test_quick_study.py, and .ci/wheel
-    here = {"own_code", "own_data", "noise_sweep", "cluster"}
+    elsewhere = {"quick", "starter"}  # test_quick_study.py, and .ci/wheel
+    here = {"own_code", "own_data", "noise_sweep", "hardware", "cluster"}
     assert {path.stem for path in EXAMPLES.glob("*.yaml")} == here | elsewhere
 
 
@@ -42,6 +42,14 @@ def test_noise_sweep(tmp_path):
     series = series_of(tmp_path)
     assert len(series) == 2 * 7 * 2 * 2
     assert series.groupby("noise").wpe.mean().is_monotonic_increasing
+
+
+def test_hardware(tmp_path):
+    """The counters are drawn independently, so the mean beats the last value."""
+    run(tmp_path, hardware_example(tmp_path))
+    series = series_of(tmp_path)
+    assert (list(series.system), set(series.family)) == (["520", "625.x264", "625.x264"], {"processor"})
+    assert (series.mase_naive < series.mase_random_walk).all()
 
 
 def test_cluster(tmp_path):

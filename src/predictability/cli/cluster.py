@@ -42,7 +42,7 @@ def on_cluster(scheduler: str) -> Iterator[None]:
         import distributed
     except ImportError:
         raise PredictabilityError("--scheduler needs Dask: pip install 'predictability[dask]'") from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # it logs a lost scheduler as a traceback
+    logging.disable(logging.ERROR)  # Dask logs a lost scheduler as a traceback
     if not (is_file := Path(scheduler).is_file()) and ":" not in scheduler:
         raise PredictabilityError(f"--scheduler: {scheduler!r} is no file, and no address such as tcp://host:8786")
     try:

@@ -1,18 +1,18 @@
 """Instructions per cycle from a folder of hardware counters: a CSV file for each run, and a row for each sample."""
 
-import csv
 import re
 from collections.abc import Sequence
-from itertools import islice
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray
+from predictability.reading.numbers import read_numbers
+from predictability.reading.options import Options
+from predictability.reading.sources.files import tables_in
+from predictability.reading.table import Table, quote
 
-_MOST_HEADER_ROWS = 2  # the cores may be named above the counters
 _INPUT = re.compile(r"_s?\d+$")  # as in x264_s1
 
 
@@ -26,19 +26,20 @@ def runs_by_program(folder: Path) -> dict[str, list[Path]]:
     return programs
 
 
+def _counter(table: Table, names: Sequence[str]) -> FloatArray:
+    """The sum of the columns with one of these names. The reader adds a core's name from the row above, or a place."""
+    spelled = re.compile(rf"(?i)(.* )?({'|'.join(map(re.escape, names))})( \(column \d+\))?")
+    columns = [column for column in table.columns if spelled.fullmatch(column.name)]
+    if not columns:
+        raise PredictabilityError(f"no column is named {' or '.join(map(quote, names))}")
+    return np.asarray(np.sum(read_numbers(columns), axis=0))
+
+
 def instructions_per_cycle(path: Path, instructions: Sequence[str], cycles: Sequence[str]) -> FloatArray:
-    """Each counter is summed over the columns with one of its names, one a core. A sample without cycles is a gap."""
-    with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
-        top = list(islice(csv.reader(file), _MOST_HEADER_ROWS))
-    headers = [row for row in top if set(row) & set(instructions) and set(row) & set(cycles)]
-    if not headers:
-        wanted = " and ".join(" or ".join(map(repr, names)) for names in (instructions, cycles))
-        raise PredictabilityError(f"{path} does not have the columns {wanted}")
-    columns = [[place for place, name in enumerate(headers[0]) if name in names] for names in (instructions, cycles)]
+    """Each counter is summed over the cores. A sample without cycles is a gap."""
     try:
-        skipped, wanted_columns = top.index(headers[0]) + 1, [*columns[0], *columns[1]]
-        table = pd.read_csv(path, header=None, skiprows=skipped, usecols=wanted_columns, dtype=float)
-    except ValueError as error:
+        (table,) = tables_in(path, Options())
+        done, taken = _counter(table, instructions), _counter(table, cycles)
+    except PredictabilityError as error:
         raise PredictabilityError(f"{path}: {error}") from None
-    done, taken = (table[places].sum(axis=1, skipna=False) for places in columns)
-    return np.asarray(done / taken.where(taken > 0))
+    return np.asarray(done / np.where(taken > 0, taken, np.nan))

@@ -16,7 +16,7 @@ ENVIRONMENT = {"LC_ALL": "C", "PERL_HASH_SEED": "0", "OMP_NUM_THREADS": "1"}
 
 
 @dataclass(frozen=True)
-class Run:
+class Invocation:
     number: int  # from 1
     length: int  # the samples that its input must last for
     folder: Path  # for its files
@@ -25,10 +25,10 @@ class Run:
 @dataclass(frozen=True)
 class Program:
     needs: str  # the executable
-    command: Callable[[Run], list[str]]  # makes the input, and returns what to run
+    command: Callable[[Invocation], list[str]]  # makes the input, and returns what to run
 
 
-def _compiled(run: Run, source: str, *options: str) -> list[str]:
+def _compiled(run: Invocation, source: str, *options: str) -> list[str]:
     program = str(run.folder / "program")
     command = ["gcc", "-O1", str(Path(__file__).with_name(source)), "-o", program, *options]
     built = subprocess.run(command, capture_output=True, text=True, check=False)
@@ -38,20 +38,20 @@ def _compiled(run: Run, source: str, *options: str) -> list[str]:
 
 
 def _loop(cell: str) -> Program:
-    def command(run: Run) -> list[str]:
+    def command(run: Invocation) -> list[str]:
         return _compiled(run, "loops.c", f"-DSIDE={2_048 + 256 * (run.number - 1)}", f"-DCELL={cell}")
 
     return Program("gcc", command)
 
 
-def _svd(run: Run) -> list[str]:
+def _svd(run: Invocation) -> list[str]:
     return _compiled(run, "svd.c", f"-DSIDE={200 + 50 * run.number}", "-l:liblapack.so.3")
 
 
 def _reading(make: Callable[[int, int], bytes], per_sample: float, *words: str) -> Program:
     """`words` and then a file, which `make` fills with so many of its units for each sample."""
 
-    def command(run: Run) -> list[str]:
+    def command(run: Invocation) -> list[str]:
         path = run.folder / "input"
         path.write_bytes(make(round(per_sample * run.length) + 1, run.number))
         return [*words, str(path)]

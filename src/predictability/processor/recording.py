@@ -19,7 +19,7 @@ from pyarrow import parquet
 from predictability.errors import PredictabilityError
 from predictability.numerics.arrays import FloatArray
 from predictability.processor import callgrind
-from predictability.processor.programs import ENVIRONMENT, PROGRAMS, Run
+from predictability.processor.programs import ENVIRONMENT, PROGRAMS, Invocation
 
 BUNDLED = Path(__file__).with_name("traces.parquet")
 FEWEST_SAMPLES = 20
@@ -59,7 +59,7 @@ def record_programs(names: Sequence[str], runs: int, length: int, advance: Advan
     for number in range(1, runs + 1):
         for name in names:
             with tempfile.TemporaryDirectory() as folder:
-                command = PROGRAMS[name].command(Run(number, length, Path(folder)))
+                command = PROGRAMS[name].command(Invocation(number, length, Path(folder)))
                 quiet = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "env": environment}
                 yield _trace(name, number, *callgrind.simulate(command, length, advance, **quiet))
 

@@ -41,7 +41,7 @@ class StrayTime(UnevenTimes):
 
 
 @dataclass(frozen=True)
-class Coverage:
+class Occupancy:
     """How many steps of a grid have a row, how many have none, and in how many runs those lie."""
 
     rows: int = 0
@@ -52,8 +52,8 @@ class Coverage:
     def steps(self) -> int:
         return self.rows + self.absent
 
-    def __add__(self, other: "Coverage") -> "Coverage":
-        return Coverage(self.rows + other.rows, self.absent + other.absent, self.absent_runs + other.absent_runs)
+    def __add__(self, other: "Occupancy") -> "Occupancy":
+        return Occupancy(self.rows + other.rows, self.absent + other.absent, self.absent_runs + other.absent_runs)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,14 +62,14 @@ class Placement:
     times: Times | None = None
 
     @cached_property
-    def coverage(self) -> Coverage:
+    def occupancy(self) -> Occupancy:
         has_row = np.zeros(self.positions.max(initial=-1) + 1, dtype=bool)
         has_row[self.positions] = True
-        return Coverage(int(has_row.sum()), int((~has_row).sum()), int((has_row[1:] > has_row[:-1]).sum()))
+        return Occupancy(int(has_row.sum()), int((~has_row).sum()), int((has_row[1:] > has_row[:-1]).sum()))
 
     def spread(self, values: Floats, absent: float = np.nan) -> Floats:
         """The rows' values on the grid, with `absent` where there is no row."""
-        grid = np.full(self.coverage.steps, absent, dtype=np.float64)
+        grid = np.full(self.occupancy.steps, absent, dtype=np.float64)
         grid[self.positions] = values
         return grid
 

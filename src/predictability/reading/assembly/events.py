@@ -12,7 +12,7 @@ from predictability.reading.names import SALES_NAMES
 from predictability.reading.table import Positions, counted, listing
 from predictability.series import Covariate, Series
 from predictability.timeline.moments import DAY, HOUR, MONDAY, WEEK, Moments, calendar
-from predictability.timeline.placement import Coverage
+from predictability.timeline.placement import Occupancy
 from predictability.timeline.steps import LOOSE, Step
 
 SUM_ADVICE = "if each row is an event, such as a sale, add them up with --sum-by day, week or month"
@@ -83,12 +83,14 @@ def _start_of(wall: FloatArray, step: Step) -> FloatArray:
     return np.where(np.isnan(wall), np.nan, months.astype("datetime64[us]").astype(np.float64))
 
 
-def refuse_absent_zeros(columns: Columns, numbers: list[FloatArray], coverage: Coverage, series: list[Series]) -> None:
+def refuse_absent_zeros(
+    columns: Columns, numbers: list[FloatArray], occupancy: Occupancy, series: list[Series]
+) -> None:
     """Stop if many scattered times have no row, and the values are amounts that could be zero but never are."""
     times = next((one.times for one in series if one.times), None)
     if not times or times.unit in ("year", "second"):
         return
-    if coverage.absent_runs < _ABSENT_RUNS or coverage.absent < _ABSENT_SHARE * coverage.steps:
+    if occupancy.absent_runs < _ABSENT_RUNS or occupancy.absent < _ABSENT_SHARE * occupancy.steps:
         return
     values = [observed(x) for x in numbers[: len(columns)]]
     is_daily = times.unit.endswith(("day", "week"))
@@ -97,7 +99,7 @@ def refuse_absent_zeros(columns: Columns, numbers: list[FloatArray], coverage: C
     sales = [at for at, column in enumerate(columns) if SALES_NAMES.search(column.key) and values[at].all()]
     if are_counts or any(is_daily or near_zero[at] for at in sales):
         raise PredictabilityError(
-            f"{coverage.absent / coverage.steps:.0%} of the times have no row, and no value is zero; "
+            f"{occupancy.absent / occupancy.steps:.0%} of the times have no row, and no value is zero; "
             "pass --absent zero if an absent row means zero, as in a list of sales, "
             "or --absent gap if its value is unknown"
         )

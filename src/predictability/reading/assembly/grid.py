@@ -21,7 +21,7 @@ from predictability.reading.options import Options
 from predictability.reading.table import Column, Positions, listing, quote
 from predictability.series import Covariate, Forecasts, Series, Times
 from predictability.timeline.moments import DAY, Moments
-from predictability.timeline.placement import Coverage, Placement, RepeatedTime, StrayTime, UnevenTimes, place
+from predictability.timeline.placement import Occupancy, Placement, RepeatedTime, StrayTime, UnevenTimes, place
 from predictability.timeline.steps import Step, infer_step
 
 Covariates = Mapping[str, Covariate]
@@ -61,7 +61,7 @@ def lay_out(
                 one = replace(one, percent=True)
             series.append(future.attach(one, rows) if future else one)
     if grid and not absent:
-        refuse_absent_zeros(roles.values, numbers, grid.coverage, series)
+        refuse_absent_zeros(roles.values, numbers, grid.occupancy, series)
     return series
 
 
@@ -74,7 +74,7 @@ class _Grid:
         self._moments, self._roles, self._absent, self._step = moments, roles, absent, step
         self._sums = step is not None
         self._recent: dict[bytes, Placement] = {}
-        self.coverage = Coverage()  # of all series so far
+        self.occupancy = Occupancy()  # of all series so far
         if absent:  # no one series need show the step, or the end
             longest = pd.Series(moments.values).dropna().drop_duplicates().sort_values().index.to_numpy()
             has_value = ~np.all([column.gaps for column in roles.values], axis=0)  # later rows are the future
@@ -111,8 +111,8 @@ class _Grid:
             grids = {key: on_grid(x, positions) for key, x in drivers.items()}
         else:
             grids = {key: placement.spread(x) for key, x in drivers.items()}
-        self.coverage += placement.coverage
-        check_size(0, self.coverage.steps)
+        self.occupancy += placement.occupancy
+        check_size(0, self.occupancy.steps)
         values = placement.spread(cells[0], 0 if fills_zeros else np.nan)
         if fills_zeros and placement.times and not np.isnan(last := placement.times.locate(self._last)[0]):
             steps = max(0, int(last) + 1)

@@ -19,7 +19,7 @@ _UNIT = re.compile(
 
 
 @dataclass(frozen=True)
-class Shape:
+class Outline:
     """What the rows of data look like."""
 
     data: dict[int, Kind]  # the columns of numbers and times
@@ -62,49 +62,49 @@ class Shape:
         return key < len(row) and _is_numeral(row[key]) and self.count(row)[1] > 0
 
 
-def find_header(head: list[Row], comments: list[Row], shape: Shape) -> tuple[Row, list[int], int]:
+def find_header(head: list[Row], comments: list[Row], outline: Outline) -> tuple[Row, list[int], int]:
     """The names, the rows of `head` that hold them, and the row at which the data start.
 
     `head` ends with the first faultless row of data and the one after it. `comments` are the last ones above them.
     """
-    first = next((at for at, row in enumerate(head) if shape.is_data(row)), len(head) - 1)
-    scores = {at: score for at, row in enumerate(head[:first]) if (score := _score(row, shape))}
-    if _labels_columns(head[first], head[-1] if first < len(head) - 1 else [], shape, bool(scores)):
-        return names_in(head[first], shape), [first], first + 1
-    if len(scores) > 1 and shape.is_faulty_data(head[max(scores)]):
+    first = next((at for at, row in enumerate(head) if outline.is_data(row)), len(head) - 1)
+    scores = {at: score for at, row in enumerate(head[:first]) if (score := _score(row, outline))}
+    if _labels_columns(head[first], head[-1] if first < len(head) - 1 else [], outline, bool(scores)):
+        return names_in(head[first], outline), [first], first + 1
+    if len(scores) > 1 and outline.is_faulty_data(head[max(scores)]):
         del scores[max(scores)]
     if not scores:
-        commented = [row for row in comments if _is_commented_header(row, shape)]
+        commented = [row for row in comments if _is_commented_header(row, outline)]
         commented.sort(key=lambda row: sum(bool(_UNIT.fullmatch(cell)) for cell in row), reverse=True)
-        could_be_data = (at for at in range(first) if _could_be_first(head[at], shape))
-        return names_in(commented[-1], shape) if commented else [], [], next(could_be_data, first)
+        could_be_data = (at for at in range(first) if _could_be_first(head[at], outline))
+        return names_in(commented[-1], outline) if commented else [], [], next(could_be_data, first)
     header = max(reversed(scores), key=scores.__getitem__)
-    start = header + 1 + first_of_data(head[header], head[header + 1 : first + 1], shape)
-    names, used = _with_levels(head[:start], header, shape)
+    start = header + 1 + first_of_data(head[header], head[header + 1 : first + 1], outline)
+    names, used = _with_levels(head[:start], header, outline)
     return names, used, start
 
 
-def first_of_data(header: Row, below: list[Row], shape: Shape) -> int:
+def first_of_data(header: Row, below: list[Row], outline: Outline) -> int:
     """How many rows of units, widths or codes stand under the header. Without times, a word may be a row's name."""
-    has_time = set(shape.data.values()) != {Kind.NUMBER} or header[0].casefold() in TIME_NAMES
+    has_time = set(outline.data.values()) != {Kind.NUMBER} or header[0].casefold() in TIME_NAMES
     for count, row in enumerate(below):
-        is_named_row = not has_time and shape.count(row)[1] and not row[0].endswith(":")
-        if is_named_row or shape.is_data(row) or shape.is_faulty_data(row):
+        is_named_row = not has_time and outline.count(row)[1] and not row[0].endswith(":")
+        if is_named_row or outline.is_data(row) or outline.is_faulty_data(row):
             return count
     return max(len(below) - 1, 0)
 
 
-def is_header(row: Row, shape: Shape) -> bool:
+def is_header(row: Row, outline: Outline) -> bool:
     """Whether a row among the data has names where the others have numbers and times, however many it has."""
-    words, numbers = shape.count(row)
-    return not numbers and 2 * words > len(shape.data)
+    words, numbers = outline.count(row)
+    return not numbers and 2 * words > len(outline.data)
 
 
-def names_in(row: Row, shape: Shape) -> Row:
+def names_in(row: Row, outline: Outline) -> Row:
     names = [re.sub(r"^#+ *|^%$", "", row[0]), *row[1:]]
-    if shape.separator == " ":  # "time (s)" is one name
+    if outline.separator == " ":  # "time (s)" is one name
         names = re.split(r"\n(?![(\[])", "\n".join(filter(None, names)))
-    if shape.separator in (" ", "\t") and len(names) == shape.width - 1 > 0 and names[0] == row[0] != "":
+    if outline.separator in (" ", "\t") and len(names) == outline.width - 1 > 0 and names[0] == row[0] != "":
         names.insert(0, "")  # R leaves out the name of the column of row names
     return names
 
@@ -113,35 +113,35 @@ def _is_numeral(cell: str) -> bool:
     return any(map(str.isdigit, cell)) or kind_of(cell) is Kind.NUMBER
 
 
-def _could_be_first(row: Row, shape: Shape) -> bool:
+def _could_be_first(row: Row, outline: Outline) -> bool:
     """As `is_faulty_data`, where there is no header and the row could be a title."""
-    return shape.is_faulty_data(row) and len(row) == shape.width and not shape.is_word(0, row[0])
+    return outline.is_faulty_data(row) and len(row) == outline.width and not outline.is_word(0, row[0])
 
 
-def _score(row: Row, shape: Shape) -> int:
+def _score(row: Row, outline: Outline) -> int:
     """How much a row looks like the header, 0 if it cannot be."""
-    names = names_in(row, shape)
-    words, numbers = shape.count(names)
-    if not words or (shape.separator == " " and len(names) != shape.width):
+    names = names_in(row, outline)
+    words, numbers = outline.count(names)
+    if not words or (outline.separator == " " and len(names) != outline.width):
         return 0
-    if numbers and not next(shape.is_word(at, names[at]) for at in sorted(shape.data) if names[at]):
+    if numbers and not next(outline.is_word(at, names[at]) for at in sorted(outline.data) if names[at]):
         return 0
-    if 2 * (words + numbers) <= len(shape.data) and len(names) <= max(shape.data):
+    if 2 * (words + numbers) <= len(outline.data) and len(names) <= max(outline.data):
         return 0
-    proper = {name for name in names[: shape.width] if kind_of(name) is Kind.TEXT and not _UNIT.fullmatch(name)}
+    proper = {name for name in names[: outline.width] if kind_of(name) is Kind.TEXT and not _UNIT.fullmatch(name)}
     has_time = any(name.casefold() in TIME_NAMES for name in proper)
     has_date = any(name.casefold() in DATE_NAMES for name in proper)
-    return max(1, 2 + 2 * len(proper) + 2 * has_time + has_date - bool(numbers) - (len(names) > shape.width))
+    return max(1, 2 + 2 * len(proper) + 2 * has_time + has_date - bool(numbers) - (len(names) > outline.width))
 
 
-def _with_levels(above: list[Row], header: int, shape: Shape) -> tuple[Row, list[int]]:
+def _with_levels(above: list[Row], header: int, outline: Outline) -> tuple[Row, list[int]]:
     """The header joined with its neighbours, if they are levels as pandas saves them, or tell equal names apart."""
     near = [
         at
         for at in range(max(header - 2, 0), min(header + 3, len(above)))
-        if shape.count(above[at])[0] and len(above[at]) > 1
+        if outline.count(above[at])[0] and len(above[at]) > 1
     ]
-    full = [at for at in near if len(above[at]) == shape.width > 1 and all(above[at][1:])]
+    full = [at for at in near if len(above[at]) == outline.width > 1 and all(above[at][1:])]
     index_names = above[-1] if full and full[-1] == len(above) - 2 and len(above[-1]) == 1 else []
     if len(full) > 1 and (index_names or not any(above[at][0] for at in full)):
         levels = full
@@ -151,9 +151,9 @@ def _with_levels(above: list[Row], header: int, shape: Shape) -> tuple[Row, list
     else:
         levels = [header]
     if len(levels) == 1:
-        return names_in(above[header], shape), levels
+        return names_in(above[header], outline), levels
     # A name above merged cells holds for all of them.
-    upper = [list(accumulate(above[at] + [""] * (shape.width - len(above[at])), _carry)) for at in levels[:-1]]
+    upper = [list(accumulate(above[at] + [""] * (outline.width - len(above[at])), _carry)) for at in levels[:-1]]
     names = [" ".join(filter(None, parts)) for parts in zip_longest(*upper, above[levels[-1]], fillvalue="")]
     corner = index_names or [above[at][0] for at in reversed(levels) if above[at][0]] or [""]
     return [corner[0], *names[1:]], levels + [len(above) - 1] * len(index_names)
@@ -167,17 +167,17 @@ def _repeats(row: Row) -> bool:
     return len(set(filter(None, row))) < len(list(filter(None, row)))
 
 
-def _is_commented_header(row: Row, shape: Shape) -> bool:
-    names = names_in(row, shape)
-    if len(names) != shape.width or re.search("[:=`]", "".join(names)):
+def _is_commented_header(row: Row, outline: Outline) -> bool:
+    names = names_in(row, outline)
+    if len(names) != outline.width or re.search("[:=`]", "".join(names)):
         return False
-    return _score(row, shape) > 0 and (shape.width > 1 or " " not in names[0])
+    return _score(row, outline) > 0 and (outline.width > 1 or " " not in names[0])
 
 
-def _labels_columns(row: Row, following: Row, shape: Shape, has_header: bool) -> bool:
+def _labels_columns(row: Row, following: Row, outline: Outline, has_header: bool) -> bool:
     """Whether a row that reads as data is a header of dates, years or column numbers."""
-    places = [index for index, cell in enumerate(row) if cell and index in shape.data]
-    if len(places) > 1 and all(kind_of(row[at]) is Kind.DATE and shape.data[at] is Kind.NUMBER for at in places):
+    places = [index for index, cell in enumerate(row) if cell and index in outline.data]
+    if len(places) > 1 and all(kind_of(row[at]) is Kind.DATE and outline.data[at] is Kind.NUMBER for at in places):
         return True
     if not places or not all(re.fullmatch(r"[0-9]{1,8}", row[at]) for at in places):
         return False

@@ -11,7 +11,7 @@ from predictability.numerics.arrays import BoolArray
 from predictability.reading.cells import MONTHS, TOTAL, Kind, flags, is_gap, kind_of, matches, suffix_of, usual_kind
 from predictability.reading.dataset import Caution
 from predictability.reading.options import Options
-from predictability.reading.sources.header import Row, Shape, find_header, first_of_data, is_header, names_in
+from predictability.reading.sources.header import Outline, Row, find_header, first_of_data, is_header, names_in
 from predictability.reading.sources.rows import Rows
 from predictability.reading.table import Positions, Spelling, Table, counted, label, listing, make_columns, quote
 
@@ -24,14 +24,14 @@ def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Tabl
     content = _where((rows.widths > 0) & ~is_comment & (rows.numbers > (options.header_row or 0)))
     if not len(content):
         raise PredictabilityError("there are no rows of data")
-    shape = _shape(rows, content, options)
-    names, header, start = _header(rows, content, is_comment, shape, options)
+    outline = _outline(rows, content, options)
+    names, header, start = _header(rows, content, is_comment, outline, options)
     inside = ~is_comment
-    inside[:start] = inside[_end(rows, content[content >= start], shape) :] = False
+    inside[:start] = inside[_end(rows, content[content >= start], outline) :] = False
     blank = inside & rows.blank & (not options.keep_blank_lines)
     body = _where(inside & ~blank)
 
-    _refuse_second_table(rows, _where(inside), rows.row(header[0]) if header else [], shape)
+    _refuse_second_table(rows, _where(inside), rows.row(header[0]) if header else [], outline)
 
     notes = [] if names else ["There is no header; --header-row names one."]
     skipped = (rows.widths > 0) & ~inside
@@ -41,7 +41,7 @@ def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Tabl
     if len(others := _where(skipped & ~is_comment)):
         shown = [f"row {rows.numbers[at]} ({quote(' '.join(filter(None, rows.row(at))))})" for at in others[:4]]
         notes.append(Caution(f"Skipped as not data: {listing([*shown, *others[4:]], 4)}."))
-    width = max(len(names), int(rows.lengths[header].max()) if header and rows.separator != " " else shape.width)
+    width = max(len(names), int(rows.lengths[header].max()) if header and rows.separator != " " else outline.width)
     notes += _check_lengths(rows, body, width, names)
     names = [label(name) for name in names] + [""] * (width - len(names))
     spelling = Spelling(options.missing, options.decimal or decimal, rows.separator)
@@ -52,13 +52,13 @@ def find_table(rows: Rows, options: Options, decimal: str | None = None) -> Tabl
     return Table(columns, notes, blank_lines=rows.numbers[blank].tolist())
 
 
-def _refuse_second_table(rows: Rows, inside: Positions, header: Row, shape: Shape) -> None:
+def _refuse_second_table(rows: Rows, inside: Positions, header: Row, outline: Outline) -> None:
     """Stop at a row that repeats the header, or that looks like one and follows an empty row or a title."""
     is_empty = rows.widths[inside] == 0
     filled = inside[~is_empty]
     after_empty = np.cumsum(~is_empty)[is_empty][:_MARGIN]
     suspects = np.unique(np.append(after_empty, after_empty + 1))
-    starts = [at for at in filled[suspects[suspects < len(filled)]] if is_header(rows.row(at), shape)]
+    starts = [at for at in filled[suspects[suspects < len(filled)]] if is_header(rows.row(at), outline)]
     if any(kind_of(cell) is Kind.TEXT for cell in header):
         key = next(index for index, cell in enumerate(header) if kind_of(cell) is Kind.TEXT)
         same = filled[flags(pc.equal(rows.column(key, filled), header[key]))][:_MARGIN]
@@ -89,7 +89,7 @@ def _comments(rows: Rows, options: Options) -> BoolArray:
 
 
 def _header(
-    rows: Rows, content: Positions, is_comment: BoolArray, shape: Shape, options: Options
+    rows: Rows, content: Positions, is_comment: BoolArray, outline: Outline, options: Options
 ) -> tuple[Row, list[int], int]:
     """The names, the positions of the rows that hold them, and the position at which the data start."""
     if options.header_row == 0:
@@ -97,20 +97,20 @@ def _header(
     head: list[Row] = []
     for position in content[:_MARGIN]:
         head.append(rows.row(position))
-        if len(head) > 1 and shape.is_data(head[-2]):
+        if len(head) > 1 and outline.is_data(head[-2]):
             break
     if options.header_row:
         given = _where((rows.numbers == options.header_row) & (rows.widths > 0)).tolist()
         if not given:
             raise PredictabilityError(f"--header-row: row {options.header_row} is empty")
-        start = first_of_data(rows.row(given[0]), head, shape)
-        return names_in(rows.row(given[0]), shape), given, int(content[start - 1] if start else given[0]) + 1
+        start = first_of_data(rows.row(given[0]), head, outline)
+        return names_in(rows.row(given[0]), outline), given, int(content[start - 1] if start else given[0]) + 1
     comments = _where(is_comment[: content[max(len(head) - 2, 0)]])[-2:]
-    names, used, start = find_header(head, [rows.row(position) for position in comments], shape)
+    names, used, start = find_header(head, [rows.row(position) for position in comments], outline)
     return names, content[used].tolist(), int(content[start - 1]) + 1 if used else int(content[start])
 
 
-def _shape(rows: Rows, content: Positions, options: Options) -> Shape:
+def _outline(rows: Rows, content: Positions, options: Options) -> Outline:
     """What the columns hold, judged by the rows that have data."""
     most = min(int(np.clip(100_000 // rows.widths.max(), 5, 60)), len(content))
     sample = [rows.row(at) for at in content[np.linspace(0, len(content) - 1, most, dtype=int)]]
@@ -130,31 +130,31 @@ def _shape(rows: Rows, content: Positions, options: Options) -> Shape:
             "check that the file has rows of data, or pass --separator or --missing"
         )
     suffixed = frozenset(index for index in data if sum(bool(suffix_of(cell)) for cell in columns[index]) > 1)
-    return Shape(data, width, suffixed, options.missing, rows.separator)
+    return Outline(data, width, suffixed, options.missing, rows.separator)
 
 
-def _end(rows: Rows, content: Positions, shape: Shape) -> int:
+def _end(rows: Rows, content: Positions, outline: Outline) -> int:
     """The position after the last row of data."""
     for back in range(1, min(len(content), _MARGIN + 1)):
-        if not _is_footer(rows.row(content[-back]), rows.row(content[-back - 1]), shape):
+        if not _is_footer(rows.row(content[-back]), rows.row(content[-back - 1]), outline):
             return int(content[-back]) + 1
     return int(content[max(len(content) - _MARGIN, 0)]) + 1 if len(content) else 0
 
 
-def _is_footer(row: Row, above: Row, shape: Shape) -> bool:
-    words = [(index, cell) for index, cell in enumerate(row) if shape.is_word(index, cell)]
+def _is_footer(row: Row, above: Row, outline: Outline) -> bool:
+    words = [(index, cell) for index, cell in enumerate(row) if outline.is_word(index, cell)]
     if not words:
-        return shape.is_stub(row) or all(re.fullmatch(r"[-=_*]{4,}|", cell) for cell in row)
+        return outline.is_stub(row) or all(re.fullmatch(r"[-=_*]{4,}|", cell) for cell in row)
     index, first = words[0]
-    if any(row[:index]) or (index not in shape.data and first in above):  # a long table may have a series named Total
+    if any(row[:index]) or (index not in outline.data and first in above):  # a long table may have a series named Total
         return False
     if TOTAL.fullmatch(first):
         return not any(kind_of(cell) is Kind.DATE for cell in row)
-    if shape.is_data(row):
+    if outline.is_data(row):
         return False
-    if _CAPTION.search(first) or (shape.separator == " " and len(words) > 1 and len(row) != shape.width):
+    if _CAPTION.search(first) or (outline.separator == " " and len(words) > 1 and len(row) != outline.width):
         return True
-    if shape.width == 1 and re.fullmatch(r"[^\s:]*\s?[^\s:]*\d[^\s:]*\s?[^\s:]*", first):
+    if outline.width == 1 and re.fullmatch(r"[^\s:]*\s?[^\s:]*\d[^\s:]*\s?[^\s:]*", first):
         return False  # a mistyped last value
     return not any(kind_of(cell).is_data and not suffix_of(cell) for cell in row)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from predictability.study.sections.common.statistics import Estimate, Statistic, bootstrap, difference
+from predictability.study.sections.common.statistics import Bootstrapped, Statistic, bootstrap, difference
 
 CLAIM_COLUMNS = (
     *("claim", "statement", "statistic", "value", "low", "high", "n", "rule", "verdict"),
@@ -59,14 +59,14 @@ def shown_in(figure: str, table: str, *claims: Claim) -> list[Claim]:
     return [replace(claim, figure=figure, table=table) for claim in claims]
 
 
-def _conditions(claim: Claim, estimate: Estimate, margin: Estimate) -> list[tuple[Estimate, float, float]]:
+def _conditions(claim: Claim, estimate: Bootstrapped, margin: Bootstrapped) -> list[tuple[Bootstrapped, float, float]]:
     conditions = [(estimate, claim.above, claim.below)]
     if isinstance(claim.baseline, Rival):
         conditions.append((margin, -math.inf, 0) if claim.baseline.less_is_better else (margin, 0, math.inf))
     return conditions
 
 
-def verdict(claim: Claim, estimate: Estimate, margin: Estimate) -> str:
+def verdict(claim: Claim, estimate: Bootstrapped, margin: Bootstrapped) -> str:
     """It holds if each interval lies wholly within its bounds, and fails if one lies wholly outside."""
     if claim.p_value > LEVEL:
         return "inconclusive"
@@ -92,7 +92,7 @@ def rule(claim: Claim) -> str:
 def judge(claim: Claim, unit: str) -> dict[str, object] | None:
     """A row of claims.csv, or None if the statistic is undefined or has too few units."""
     unit = claim.unit or unit
-    estimate, margin = bootstrap(claim.statistic, claim.rows[unit]), Estimate()
+    estimate, margin = bootstrap(claim.statistic, claim.rows[unit]), Bootstrapped()
     if math.isnan(estimate.value):
         return None
     if isinstance(claim.baseline, Rival):

@@ -22,7 +22,7 @@ MIN_UNITS = 5  # with fewer, the resamples are too alike for their spread to mea
 
 
 @dataclass(frozen=True)
-class Estimate:
+class Bootstrapped:
     value: float = math.nan
     low: float = math.nan  # the 95% interval
     high: float = math.nan
@@ -60,17 +60,17 @@ def interval(values: ArrayLike) -> tuple[float, float]:
     return float(low), float(high)
 
 
-def bootstrap(statistic: Statistic, units: ArrayLike) -> Estimate:
+def bootstrap(statistic: Statistic, units: ArrayLike) -> Bootstrapped:
     """Too few units give no value at all."""
     numbers = unit_numbers(np.asarray(units)[statistic.used])
     count = len(set(numbers))
     if count < MIN_UNITS:
-        return Estimate(n=len(numbers), units=count)
+        return Bootstrapped(n=len(numbers), units=count)
     weights, values = np.zeros(len(statistic.used)), []
     for draws in resamples(count):
         weights[statistic.used] = draws[numbers]
         values.append(statistic.of(weights))
-    return Estimate(statistic.value, *interval(values), len(numbers), count)
+    return Bootstrapped(statistic.value, *interval(values), len(numbers), count)
 
 
 def _floats(values: ArrayLike) -> FloatArray:

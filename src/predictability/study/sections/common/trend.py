@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from predictability.entropy.curve import paper_wpe
 from predictability.numerics.arrays import FloatArray
-from predictability.study.sections.common.statistics import Estimate, Statistic, interval, resamples, unit_numbers
+from predictability.study.sections.common.statistics import Bootstrapped, Statistic, interval, resamples, unit_numbers
 
 _B = np.logspace(-2, 9, 1101)  # for each b the best a is known in closed form
 _NO_SPREAD = 1e-12  # a sum of squared deviations of WPE that is only rounding
@@ -16,8 +16,8 @@ _NO_SPREAD = 1e-12  # a sum of squared deviations of WPE that is only rounding
 
 @dataclass(frozen=True)
 class Trend:
-    a: Estimate
-    b: Estimate
+    a: Bootstrapped
+    b: Bootstrapped
     wpe: FloatArray  # the curve, and its 95% band
     low: FloatArray
     high: FloatArray
@@ -61,5 +61,5 @@ def fit_trend(mase: FloatArray, wpe: FloatArray, units: ArrayLike, at: FloatArra
     fits = np.array([sums.fit(draws)[:2] for draws in (np.ones(count), *resamples(count))])  # first the sample itself
     curves = np.array([paper_wpe(at, a, b) for a, b in fits])
     low, high = np.transpose([interval(column) for column in curves[1:].T])
-    a, b = (Estimate(float(values[0]), *interval(values[1:]), len(wpe), count) for values in fits.T)
+    a, b = (Bootstrapped(float(values[0]), *interval(values[1:]), len(wpe), count) for values in fits.T)
     return Trend(a, b, curves[0], low, high)
