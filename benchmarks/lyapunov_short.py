@@ -10,6 +10,7 @@
 
 import argparse
 import time
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -54,7 +55,8 @@ def report_populations(folder: Path) -> None:
     for method in ("JLE", "RQA", "PE"):
         theirs = both[method] == "chaotic"
         print(f"| {method} | {theirs.sum()} | {(theirs & both.chaotic).sum()} | {(~theirs & both.chaotic).sum()} |")
-    assessed = pr.assess({str(key): x for key, x in series.items()}, models=["arima"], jobs=1)
+    with warnings.catch_warnings(action="ignore"):  # of their gaps
+        assessed = pr.assess({str(key): x for key, x in series.items()}, models=["arima"], jobs=1)
     print(assessed.structure.value_counts().to_dict(), f"p ≤ 0.05: {(assessed.nonlinearity_p_value <= 0.05).sum()}")
 
 

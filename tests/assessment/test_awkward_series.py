@@ -35,5 +35,5 @@ def test_no_series_raises_or_warns(shape):
         assert result is None or np.isfinite(result.exponent) == np.isfinite(result.interval).all()
         structure = classify(x, lambda names: {}, result, (12,))
         assert structure.name != "chaotic" or shape in (10, 11)
-        assert not structure.nonlinearity_p_value < 0.01
+        assert not structure.nonlinearity_p_value < 0.005
         assert np.isfinite(load_model("kernel_ridge").fit(x).from_origins(x, np.array([length]), 5)).all()

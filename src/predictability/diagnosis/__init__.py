@@ -31,7 +31,7 @@ __all__ = ["Diagnosis", "Forecast", "diagnose"]
 FEWEST_VALUES = 10
 MAX_STEPS = 10_000
 
-Verdict = Literal["adequate", "correlated", "outliers", "missed_structure", "deterministic", "unchecked"]
+Adequacy = Literal["adequate", "correlated", "outliers", "missed_structure", "deterministic", "unchecked"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +78,7 @@ class Diagnosis:
         return self.checks.outliers if self.checks else ()
 
     @property
-    def verdict(self) -> Verdict:
+    def verdict(self) -> Adequacy:
         if self.checks is None:
             return "deterministic"
         if math.isnan(self.checks.ljung_box.p_value):

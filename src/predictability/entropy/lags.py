@@ -1,9 +1,8 @@
 """Which earlier values a quantity depends on, in any way: alone, or only as a pair."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import chdtrc
 
 from predictability.numerics.arrays import FloatArray
 from predictability.numerics.kernels import kernel
@@ -12,7 +11,7 @@ Bins = NDArray[np.uint8]
 
 _FINE, _COARSE = 16, 4  # equally full bins for one candidate, and for each of a pair
 _CLIPPED = 0.01  # share of each tail, so that a few spikes do not choose the lags
-_NEEDED = 4.0  # standard deviations, which one of some hundred candidates reaches by chance in 0.5% of series
+_CHANCE = 3e-5  # for each of some hundred candidates
 
 
 def in_bins(values: FloatArray) -> Bins:
@@ -45,8 +44,5 @@ def most_telling(bins: Bins, values: FloatArray, chosen: list[int]) -> list[int]
         return []
     explained = _explained(np.ascontiguousarray(bins), (clipped - clipped.mean()) / clipped.std())
     explained[np.ix_(chosen, chosen)] = 0
-    # Wilson and Hilferty: the cube root of a chi-squared is nearly normal.
-    variance = 2 / (9 * (_FINE - 1))
-    surprise = (np.cbrt(explained / (_FINE - 1)) - 1 + variance) / math.sqrt(variance)
-    pair = np.unravel_index(surprise.argmax(), surprise.shape)
-    return sorted({int(row) for row in pair} - set(chosen)) if surprise[pair] > _NEEDED else []
+    pair = np.unravel_index(explained.argmax(), explained.shape)
+    return sorted({int(row) for row in pair} - set(chosen)) if chdtrc(_FINE - 1, explained[pair]) < _CHANCE else []

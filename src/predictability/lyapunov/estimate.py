@@ -1,4 +1,4 @@
-"""From a series to a verdict and an exponent."""
+"""From a series to a conclusion and an exponent."""
 
 from dataclasses import replace
 
@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from predictability.errors import PredictabilityError, SeriesTooShort
-from predictability.lyapunov import verdict as verdicts
+from predictability.lyapunov import conclusion as conclusions
+from predictability.lyapunov.conclusion import Conclusion
 from predictability.lyapunov.divergence import Divergence, measure_divergence
 from predictability.lyapunov.fitted_map import FEWEST_VALUES, fit_map, refit_map
 from predictability.lyapunov.gaps import bridge_short_gaps, densest_stretch, trim_gaps
@@ -15,8 +16,7 @@ from predictability.lyapunov.outliers import without_outliers
 from predictability.lyapunov.rate import MAX_ROWS, rate_from_curve, rate_from_maps
 from predictability.lyapunov.recurrence import amplitude_growth, crossings, long_range_error, swings_evenly
 from predictability.lyapunov.result import Lyapunov
-from predictability.lyapunov.verdict import Verdict
-from predictability.lyapunov.window import Choice, choose_window, trial_states
+from predictability.lyapunov.window import ChosenWindow, choose_window, trial_states
 from predictability.numerics.arrays import FloatArray, as_series, count_observed
 from predictability.numerics.embedding import complete_times
 from predictability.numerics.resolution import is_constant
@@ -63,89 +63,89 @@ def max_lyapunov(
     divergence = measure_divergence(states, choice.noise, options.fit_range.stop if options.fit_range else 0)
     lag, repeat_error = long_range_error(densest_stretch(z, MAX_ROWS))
     if constant:
-        verdict = verdicts.CONSTANT
-    elif repeat_error <= verdicts.EXACT:
-        verdict = _regular(z, lag, repeat_error, verdicts.NOISE)
+        conclusion = conclusions.CONSTANT
+    elif repeat_error <= conclusions.EXACT:
+        conclusion = _regular(z, lag, repeat_error, conclusions.NOISE)
     elif crossings(z) < _MIN_CROSSINGS:  # explosive growth parts neighbours too, and its flat start looks like returns
-        verdict = verdicts.NO_RETURN
+        conclusion = conclusions.NO_RETURN
     else:
-        verdict = _look_for_chaos(z, choice, divergence, options)
-        if not (verdict.chaotic or verdict.reason == verdicts.MIXED.reason or swings_evenly(z)):
-            verdict = _from_fitted_map(series, repeat_error, verdict, options)
-        if verdict.chaotic and options.fit_range:
-            verdict = replace(verdict, rate=rate_from_curve(divergence, options.fit_range))
-        if verdict.chaotic and np.isnan(verdict.rate.half_width):
+        conclusion = _look_for_chaos(z, choice, divergence, options)
+        if not (conclusion.chaotic or conclusion.reason == conclusions.MIXED.reason or swings_evenly(z)):
+            conclusion = _from_fitted_map(series, repeat_error, conclusion, options)
+        if conclusion.chaotic and options.fit_range:
+            conclusion = replace(conclusion, rate=rate_from_curve(divergence, options.fit_range))
+        if conclusion.chaotic and np.isnan(conclusion.rate.half_width):
             raise PredictabilityError("these settings leave too few states without gaps; lower them, or leave them out")
-        if not verdict.chaotic and repeat_error <= verdicts.REGULAR:
-            verdict = _regular(z, lag, repeat_error, verdict)
-    verdict = verdicts.with_resolution(verdict, series[-MAX_ROWS:])
+        if not conclusion.chaotic and repeat_error <= conclusions.REGULAR:
+            conclusion = _regular(z, lag, repeat_error, conclusion)
+    conclusion = conclusions.with_resolution(conclusion, series[-MAX_ROWS:])
 
-    rate, dt = verdict.rate, options.dt
+    rate, dt = conclusion.rate, options.dt
     embedding = options.embedding(choice.embedding(1.0, options.exclusion))
     dimension, delay = embedding.dimension, embedding.delay * embedding.thinning
-    if verdict.fitted_map:
-        dimension, delay = verdict.fitted_map.dimension, round(verdict.fitted_map.step)
+    if conclusion.fitted_map:
+        dimension, delay = conclusion.fitted_map.dimension, round(conclusion.fitted_map.step)
     fitted = options.fit_range or divergence.rising_part
     return Lyapunov(
         exponent=rate.value / dt,
         interval=((rate.value - rate.half_width) / dt, (rate.value + rate.half_width) / dt),
-        deterministic=verdict.chaotic or verdict.regular,
-        chaotic=verdict.chaotic,
-        reason=verdict.reason,
+        deterministic=conclusion.chaotic or conclusion.regular,
+        chaotic=conclusion.chaotic,
+        reason=conclusion.reason,
         dt=dt,
         dimension=dimension,
         delay=delay,
         exclusion=embedding.exclusion,
         divergence=divergence.curve,
         fit_range=fitted,
-        divergence_slope=divergence.slope(fitted) / dt if verdict.chaotic else np.nan,
+        divergence_slope=divergence.slope(fitted) / dt if conclusion.chaotic else np.nan,
         saturation=divergence.saturation,
         window_exponents={window: value / dt for window, value in rate.by_window.items()},
         long_range_error=repeat_error,
-        surrogates=verdict.surrogates,
-        fitted_map=verdict.fitted_map,
+        surrogates=conclusion.surrogates,
+        fitted_map=conclusion.fitted_map,
     )
 
 
-def _look_for_chaos(z: FloatArray, choice: Choice, divergence: Divergence, options: Options) -> Verdict:
+def _look_for_chaos(z: FloatArray, choice: ChosenWindow, divergence: Divergence, options: Options) -> Conclusion:
     """A fixed embedding sets the exponent, and may reveal chaos that the chosen one misses, but cannot hide any."""
     chosen = [choice.embedding(share, options.exclusion) for share in _MEASURED]
     fixed = [options.embedding(embedding) for embedding in chosen]
     if choice.tried:
-        verdict = verdicts.NOISE
+        conclusion = conclusions.NOISE
     elif len(complete_times(z, range(4))) < len(z) / 2:
-        verdict = verdicts.TOO_FEW_STATES
+        conclusion = conclusions.TOO_FEW_STATES
     else:
-        verdict = verdicts.NO_MAP
+        conclusion = conclusions.NO_MAP
     if choice.predictable:
         tested = choice.embedding(_TESTED, options.exclusion)
         own = measure_divergence(trial_states(z, tested), choice.noise) if options.fix_embedding else divergence
-        verdict = verdicts.look_for_chaos(z, own, chosen, choice.noise, options.rng)
-    if options.fix_embedding and verdict.surrogates and verdict.chaotic:
-        rate = rate_from_maps(z, fixed, choice.noise, verdict.surrogates.ratio)
+        conclusion = conclusions.look_for_chaos(z, own, chosen, choice.noise, options.rng)
+    if options.fix_embedding and conclusion.surrogates and conclusion.chaotic:
+        rate = rate_from_maps(z, fixed, choice.noise, conclusion.surrogates.ratio)
         # One embedding cannot show its own bias, but its distance from the chosen ones does.
-        doubt = float(np.hypot(rate.half_width, rate.value - verdict.rate.value))
-        verdict = replace(verdict, rate=replace(rate, half_width=doubt))
+        doubt = float(np.hypot(rate.half_width, rate.value - conclusion.rate.value))
+        conclusion = replace(conclusion, rate=replace(rate, half_width=doubt))
     elif options.fix_embedding:
-        verdict = verdicts.look_for_chaos(z, divergence, fixed, choice.noise, options.rng)
-    return verdict
+        conclusion = conclusions.look_for_chaos(z, divergence, fixed, choice.noise, options.rng)
+    return conclusion
 
 
-def _from_fitted_map(x: FloatArray, repeat_error: float, local: Verdict, options: Options) -> Verdict:
+def _from_fitted_map(x: FloatArray, repeat_error: float, local: Conclusion, options: Options) -> Conclusion:
     """Local maps need many clean values, and one fitted map few. Where the first find no chaos, the second is tried."""
     fitted = fit_map(x)
-    if fitted and repeat_error < min(verdicts.REGULAR, fitted.noise):  # the distant past forecasts better than the map
+    if fitted and repeat_error < min(conclusions.REGULAR, fitted.noise):  # the distant past forecasts better
         return local
     if fitted and options.fix_embedding:
         fitted = refit_map(x, fitted, options.dimension, options.delay)
-    return verdicts.from_map(fitted, local.surrogates) if fitted else local
+    return conclusions.from_map(fitted, local.surrogates) if fitted else local
 
 
-def _regular(z: FloatArray, lag: int, error: float, other: Verdict) -> Verdict:
-    """The verdict on a series that repeats. A fitted map may know better than 0 how small errors fare on the cycle."""
-    cycle = verdicts.regular(lag, error, other.surrogates)
+def _regular(z: FloatArray, lag: int, error: float, other: Conclusion) -> Conclusion:
+    """For a series that repeats. A fitted map may know better than 0 how small errors fare on the cycle."""
+    cycle = conclusions.regular(lag, error, other.surrogates)
     if abs(amplitude_growth(z)) > cycle.rate.half_width / 2:
-        return verdicts.TRANSIENT
+        return conclusions.TRANSIENT
     if not other.fitted_map or _SHARPER * other.fitted_map.noise > error:
         return cycle
     reason = f"{cycle.reason} The exponent is that of a nonlinear map which predicts it."

@@ -1,4 +1,4 @@
-"""An exponent, the verdict on it, and the evidence for both."""
+"""An exponent, the conclusion on it, and the evidence for both."""
 
 from dataclasses import dataclass, field
 
@@ -11,9 +11,9 @@ from predictability.numerics.arrays import FloatArray
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The maximum Lyapunov exponent of a series, the verdict on whether it means anything, and the evidence.
+    """The maximum Lyapunov exponent of a series, the conclusion on whether it means anything, and the evidence.
 
-    Rates are in nats per unit of time, and steps in samples. Evidence that the verdict did not need is empty or NaN.
+    Rates are in nats per unit of time, and steps in samples. Evidence that the conclusion did not need is empty or NaN.
     """
 
     exponent: float  # NaN unless the series is `deterministic`, or a `fitted_map` predicts it

@@ -12,7 +12,7 @@ from predictability.style import BLACK, BLUE, GREY, VERMILION, WIDTH, house_styl
 
 
 def plot_evidence(result: Evidence) -> Figure:
-    """The verdict, over the divergence curve and, where measured, each kind of map and the surrogate test."""
+    """The conclusion, over the divergence curve and, where measured, each kind of map and the surrogate test."""
     panels = [("Divergence of neighbours", _draw_divergence)]
     if result.window_exponents:
         panels.append(("Exponent by window", _draw_windows))

@@ -3,12 +3,12 @@
 import numpy as np
 
 from predictability.numerics.arrays import FloatArray, IntArray, observed
-from predictability.numerics.summaries import median, standardise
+from predictability.numerics.outliers import outlier_limit
+from predictability.numerics.summaries import standardise
 
 _SIXTH_DIFFERENCE = np.array([-1, 6, -15, 20, -15, 6, -1]) / 20  # a value less the quintic through its neighbours
 _REACH = 3
 _RARE = 50  # values to an outlier; what comes more often belongs to the dynamics
-_FAR = 10.0  # times the median of those differences
 _LEAST = 0.1  # standard deviations; a smaller outlier does no harm
 _ALONE = 0.2  # share of its difference that may remain around it, once the outlier's part is taken out
 
@@ -37,10 +37,7 @@ def _out_of_range(x: FloatArray) -> IntArray:
 def _off_the_curve(x: FloatArray) -> IntArray:
     """The values that alone break an otherwise smooth curve."""
     differences = np.convolve(standardise(x), _SIXTH_DIFFERENCE, "valid")
-    sizes = observed(np.abs(differences))
-    if not len(sizes) or not (typical := median(sizes)):
-        return np.empty(0, dtype=np.int64)  # without any curve between them, the spikes are the series
-    far = np.flatnonzero(np.abs(differences[_REACH:-_REACH]) > max(_FAR * typical, _LEAST)) + _REACH
+    far = np.flatnonzero(np.abs(differences[_REACH:-_REACH]) > max(outlier_limit(differences), _LEAST)) + _REACH
     around = differences[far[:, None] + np.arange(-_REACH, _REACH + 1)]
     remaining = np.abs(around - differences[far, None] * _SIXTH_DIFFERENCE).max(axis=1)
     alone: IntArray = far[remaining < _ALONE * np.abs(differences[far])]

@@ -24,7 +24,7 @@ _NOISY, _USELESS = 0.6, 0.85
 
 
 @dataclass(frozen=True)
-class Choice:
+class ChosenWindow:
     """The window in samples, and what was learnt on the way to it."""
 
     window: int
@@ -51,7 +51,7 @@ def trial_states(z: FloatArray, embedding: Embedding, rows: int = _TESTED_ROWS) 
     return reconstruct(embedding.rows(densest_stretch(z, rows * embedding.thinning)), embedding)
 
 
-def choose_window(z: FloatArray, exclusion: int | None = None) -> Choice:
+def choose_window(z: FloatArray, exclusion: int | None = None) -> ChosenWindow:
     """Try windows of 2, 4, 8 and so on, and find where their growth last rises through the mark.
 
     The first rise would not do. A spiky series hides its state between spikes, and short windows see wild growth there.
@@ -61,13 +61,13 @@ def choose_window(z: FloatArray, exclusion: int | None = None) -> Choice:
     predictable = any(rung.error <= _NOISY for rung in ladder)
     below = [i for i, rung in enumerate(ladder) if rung.growth < _GROWTH and rung.error < _USELESS]
     if not (predictable and below):
-        return Choice(2, noise if predictable else 0.0, bool(ladder), predictable)
+        return ChosenWindow(2, noise if predictable else 0.0, bool(ladder), predictable)
     rung, above = ladder[below[-1]], ladder[below[-1] + 1 :]
     if above and above[0].growth >= _GROWTH:
         window = float(np.interp(_GROWTH, [rung.growth, above[0].growth], [rung.window, above[0].window]))
     else:
         window = rung.window * _GROWTH / max(rung.growth, _GROWTH / 1.4)
-    choice = Choice(
+    choice = ChosenWindow(
         max(round(min(window, longest, rung.window * _MAX_TURNS / rung.turns)), 2), noise, bool(ladder), predictable
     )
     return replace(choice, slide=_sliding_is_sound(z, choice.embedding(0.85, exclusion), noise))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.assessment.structure.cycles import find_period
-from predictability.assessment.structure.nonlinearity import nonlinearity_p_value
+from predictability.assessment.structure.nonlinearity import nonlinearity_p_values
 from predictability.assessment.structure.whiteness import is_uncorrelated, reverts_to_its_mean
 from predictability.backtesting import MASE_RESOLUTION
 from predictability.lyapunov import Lyapunov
@@ -24,7 +24,7 @@ MIN_PAIRS_FOR_ABSENCE = 99  # `noise` and `random_walk` say that nothing was fou
 MIN_PAIRS_FOR_LINEAR = 400  # with fewer, over a tenth of the benchmark's nonlinear processes would pass for linear
 _AMPLE = 1_000  # pairs, with which `local_linear` would have shown what a merely suspicious p-value hints at
 _SUSPICIOUS = 0.05
-_SIGNIFICANT = 0.01  # the least p-value that the surrogates can give
+_SIGNIFICANT = 0.01
 _LEAST_GAIN = 0.015  # of the best linear model's mean absolute error
 _CLEAR, _SUGGESTIVE = 3.0, 1.0  # standard errors of that gain: alone, and with a significant p-value
 
@@ -68,15 +68,15 @@ def classify(x: FloatArray, residuals: Residuals, lyapunov: Lyapunov | None, sea
         return Structure("constant")
     steps = observed(np.diff(x))
     if lyapunov and lyapunov.chaotic:  # first, because chaos that alternates between bands has an exact cycle too
-        return Structure("chaotic", nonlinearity_p_value=nonlinearity_p_value(x))
+        return Structure("chaotic", nonlinearity_p_value=nonlinearity_p_values(x).either)
     if len(steps) < MIN_PAIRS or not steps.any():
-        return Structure("undecided", nonlinearity_p_value=nonlinearity_p_value(x, min(seasons, default=1)))
+        return Structure("undecided", nonlinearity_p_value=nonlinearity_p_values(x, min(seasons, default=1)).either)
     if np.ptp(steps) <= 1e-9 * np.abs(steps).max():
         return Structure("linear")  # a straight line
     period = find_period(x, seasons)
     season = round(period) if period and period.is_integer() else min(seasons, default=1)
-    p_value = nonlinearity_p_value(x, season)
+    p_value, in_the_mean = nonlinearity_p_values(x, season)
     if period:
         return Structure("periodic", period, p_value)
     has_map = bool(lyapunov and lyapunov.fitted_map)
-    return Structure(_aperiodic_class(x, residuals, has_map, p_value), nonlinearity_p_value=p_value)
+    return Structure(_aperiodic_class(x, residuals, has_map, in_the_mean), nonlinearity_p_value=p_value)

@@ -12,6 +12,7 @@ import numpy as np
 
 from predictability.forecast.autoregression import fit_ar
 from predictability.numerics.arrays import FloatArray, count_observed, gaps_as_zeros, observed
+from predictability.numerics.outliers import outlier_limit
 from predictability.numerics.summaries import location_and_scale, mean, median, standardise, variance
 
 _SAMPLE = 100_000
@@ -19,7 +20,6 @@ _MAX_LINES = 24
 _MIN_CYCLES = 3
 _EXACT = 1e-4  # lines that leave this share of the variance need no test, and would tie with an autoregression
 _LEAST_GROWTH = 0.1  # the spread of the logarithms, under which they are nearly a linear function of the values
-_FAR = 5.0  # robust standard deviations, beyond which a value is an outlier
 _FIRM = 7.0  # times the power of noise, above which a harmonic belongs to the cycle
 _FASTEST_WAVE = 4.0  # samples
 _IN_TUNE = 0.1  # cycles by which a harmonic may slip over the whole series
@@ -154,7 +154,7 @@ def _without_outliers(x: FloatArray) -> FloatArray:
     """With gaps for values far from the rest, unless they come often enough to be the peaks of a cycle."""
     rest = _detrended(x)
     deviations = np.abs(rest - median(rest))
-    far = deviations > _FAR * 1.48 * median(deviations) + 1e-9
+    far = deviations > outlier_limit(deviations) + 1e-9
     if not far.any():
         return x
     if far.sum() >= _MIN_CYCLES:

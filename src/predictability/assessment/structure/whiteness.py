@@ -1,9 +1,9 @@
 """Two tests of whether a series, or its change, can be told from noise."""
 
 import math
-from statistics import NormalDist
 
 import numpy as np
+from scipy.special import chdtrc
 
 from predictability.numerics.arrays import FloatArray, gaps_as_zeros, observed
 from predictability.numerics.autocovariance import lagged_products
@@ -33,13 +33,8 @@ def _passes(x: FloatArray) -> bool:
     covariance, fourth, pairs = (lagged_products(values, longest)[1:] for values in (z, z**2, seen * 1.0))
     squares = covariance**2 / np.maximum(np.maximum(fourth, pairs), 1)
     lags = 2 ** np.arange(min(longest, 64).bit_length())
-    # Wilson and Hilferty's cube root makes a chi-square normal.
-    scores = (np.cbrt(np.cumsum(squares)[lags - 1] / lags) - 1 + 2 / (9 * lags)) / np.sqrt(2 / (9 * lags))
-    normal = NormalDist()
-    return bool(
-        scores.max() < normal.inv_cdf(1 - _LEVEL / 2 / len(lags))
-        and math.sqrt(squares.max()) < normal.inv_cdf(1 - _LEVEL / 4 / longest)
-    )
+    together, alone = chdtrc(lags, np.cumsum(squares)[lags - 1]).min(), chdtrc(1, squares.max())
+    return bool(min(together * len(lags), alone * longest) > _LEVEL / 2)
 
 
 def reverts_to_its_mean(x: FloatArray) -> bool:

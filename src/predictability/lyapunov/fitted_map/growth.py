@@ -58,7 +58,7 @@ def stretches(slopes: FloatArray) -> FloatArray:
 
 def _is_driven(fitted: Map) -> bool:
     """An error of observation passes through the map's slopes into the next residual. A shock is equal everywhere."""
-    if fitted.shape.dimension >= _INTRICATE and fitted.shape.rung < 0:
+    if fitted.settings.dimension >= _INTRICATE and fitted.settings.rung < 0:
         return False  # so few values cannot resolve a narrow kernel in so many lags, and the misfit looks like shocks
     squares, gains = fitted.residuals**2 + 1e-300, 1 + np.sum(fitted.slopes**2, axis=1)
     as_observed = math.log(np.mean(squares / gains)) + float(np.mean(np.log(gains)))

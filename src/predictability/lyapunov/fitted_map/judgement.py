@@ -4,14 +4,14 @@ Evidence is in nats. The thresholds were set on short noisy series of known syst
 """
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from predictability.lyapunov.fitted_map import rivals
 from predictability.lyapunov.fitted_map.coordinates import Coordinate, logarithms_of, scores_of, values_of
 from predictability.lyapunov.fitted_map.growth import Growth, measure_growth
-from predictability.lyapunov.fitted_map.search import Map, Search, Shape
+from predictability.lyapunov.fitted_map.search import Map, MapSettings, Search
 from predictability.lyapunov.fitted_map.views import View, in_strides, peaks_of, views_of
 from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.embedding import complete_times, delay_vectors
@@ -28,6 +28,8 @@ _ERROR_RATIO = 0.85  # of the map's mean error to an autoregression's
 _FOLDING = 0.45  # the scatter of the slopes; a map that bends less can turn its states but not fold them
 _POSITIVE = 0.02  # nats a step; fits to a limit cycle give less
 _LOUD_SHOCKS, _LOUD_NOISE = 0.15, 0.6  # standard deviations, above which noise and not chaos moves the series
+_PEAKED = 5.5  # kurtosis. Sales with holiday peaks have 6 to 30, and chaos seldom has over 4
+_FEWEST_FOR_PEAKS = 30  # values; in fewer, one outbreak of a chaotic series has that kurtosis
 _EXACT = 1e-3  # standard deviations of noise, under which a map's slopes are good enough to show weaker chaos
 
 
@@ -97,10 +99,10 @@ def _rms(errors: FloatArray) -> float:
     return math.sqrt(mean(errors**2))
 
 
-def _evidence_in_scores(table: _Table, shape: Shape) -> float:
+def _evidence_in_scores(table: _Table, settings: MapSettings) -> float:
     """Over an autoregression. A map gains nothing here from linear noise that is seen through a monotone function."""
     scores = scores_of(table.view.values)
-    maps = (Map(Shape(scores, scores, shape.dimension, rung, shape.fading), table.times) for rung in (0, 1, 2))
+    maps = (Map(replace(settings, source=scores, target=scores, rung=rung), table.times) for rung in (0, 1, 2))
     return max(fitted.evidence for fitted in maps) - rivals.linear_evidence(scores, table.times, table.lags)
 
 
@@ -109,7 +111,11 @@ def _lead_over_long_autoregression(table: _Table, best: Map) -> float:
     times = complete_times(table.view.values, range(order + 1))
     if len(times) < 2 * order:
         return math.inf
-    return _rms(rivals.linear_errors(best.shape.target, times, order)) / _rms(best.held_out_errors)
+    return _rms(rivals.linear_errors(best.settings.target, times, order)) / _rms(best.held_out_errors)
+
+
+def _has_rare_peaks(z: FloatArray) -> bool:
+    return len(z) >= _FEWEST_FOR_PEAKS and bool(np.mean((z - z.mean()) ** 4) > _PEAKED * z.var() ** 2)
 
 
 def _is_chaotic(table: _Table, best: Map, growth: Growth) -> bool:
@@ -118,6 +124,9 @@ def _is_chaotic(table: _Table, best: Map, growth: Growth) -> bool:
         return False
     if math.sqrt(best.slopes.var(axis=0).sum()) < _FOLDING:
         return False
+    # A map learns the rise and fall of a few holiday peaks by heart, and is steep there.
+    if growth.exponent < 2 * growth.error and _has_rare_peaks(best.settings.target.z[table.times]):
+        return False
     assured = growth.exponent - 2 * growth.fit_error
     if table.view.smooth:
         return assured > _POSITIVE
@@ -125,22 +134,22 @@ def _is_chaotic(table: _Table, best: Map, growth: Growth) -> bool:
 
 
 def _error_ratio(table: _Table, best: Map) -> float:
-    linear = rivals.linear_errors(best.shape.target, table.times, table.lags)
+    linear = rivals.linear_errors(best.settings.target, table.times, table.lags)
     return float(np.abs(best.held_out_errors).mean() / max(np.abs(linear).mean(), 1e-300))
 
 
 def _describe(table: _Table, best: Map, growth: Growth, chaotic: bool) -> FittedMap:
-    shape, step = best.shape, table.view.step
-    actual = shape.target.z[table.times]
+    settings, step = best.settings, table.view.step
+    actual = settings.target.z[table.times]
     return FittedMap(
         exponent=growth.exponent / step,
         half_width=2 * growth.error / step,
         chaotic=chaotic,
         driven=growth.driven,
-        dimension=shape.dimension,
+        dimension=settings.dimension,
         step=step,
         noun=table.view.noun,
-        form=shape.target.name,
+        form=settings.target.name,
         noise=best.noise,
         error_ratio=_error_ratio(table, best),
         actual=actual,
@@ -169,7 +178,7 @@ def _judge(table: _Table) -> FittedMap | None:
         return None
     if best.evidence - table.evidence_of(rivals.wave_evidence) < _OVER_WAVE:
         return None
-    in_scores = _evidence_in_scores(table, best.shape)
+    in_scores = _evidence_in_scores(table, best.settings)
     if in_scores < demands.in_scores:
         return None
     growth = measure_growth(search.ranked())
@@ -191,7 +200,7 @@ def _from_peak_to_peak(x: FloatArray) -> FittedMap | None:
     search = table.search()
     best = search.climb()
     growth = measure_growth(search.ranked())
-    if growth.exponent > _POSITIVE and _evidence_in_scores(table, best.shape) > _CLEAR:
+    if growth.exponent > _POSITIVE and _evidence_in_scores(table, best.settings) > _CLEAR:
         return _describe(table, best, growth, chaotic=True)
     return None
 
@@ -211,7 +220,7 @@ def fit_map(x: FloatArray) -> FittedMap | None:
 
 
 def refit_map(x: FloatArray, found: FittedMap, dimension: int | None, delay: int | None) -> FittedMap | None:
-    """The map with these settings, under the verdict that was found without them. None if they leave too few values."""
+    """The map with these settings, under the conclusion reached without them. None if they leave too few values."""
     table = _Table.of(in_strides(x, delay or round(found.step)), dimension)
     if table is None:
         return None

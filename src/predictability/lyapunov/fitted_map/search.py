@@ -18,8 +18,8 @@ _FADING = 0.5
 
 
 @dataclass(frozen=True)
-class Shape:
-    """The settings of a map. A growth rate is a map from values to logarithms, whose plane holds the last one."""
+class MapSettings:
+    """A growth rate is a map from values to logarithms, whose plane holds the last one."""
 
     source: Coordinate  # of the kernel's states
     target: Coordinate  # of the forecast, and of the plane
@@ -27,7 +27,7 @@ class Shape:
     rung: int  # of the kernel's width, with 0 for one standard deviation
     fading: float = 1.0  # each older value counts this much of the next
 
-    def neighbours(self, forms: Sequence[tuple[Coordinate, Coordinate]], dimensions: range) -> Iterator["Shape"]:
+    def neighbours(self, forms: Sequence[tuple[Coordinate, Coordinate]], dimensions: range) -> Iterator["MapSettings"]:
         for rung in (self.rung - 1, self.rung + 1):
             if _NARROWEST <= rung <= _WIDEST:
                 yield replace(self, rung=rung)
@@ -43,19 +43,19 @@ class Shape:
 
 
 class Map:
-    """One shape, fitted to the values at `times` at the ridge with the most evidence."""
+    """The map with these settings, fitted to the values at `times` at the ridge with the most evidence."""
 
-    def __init__(self, shape: Shape, times: IntArray) -> None:
-        self.shape = shape
-        self._lagged = times[:, None] - np.arange(1, shape.dimension + 1)
-        self._fading = shape.fading ** np.arange(shape.dimension)
-        self._scales = self._fading / _WIDTH_RATIO**shape.rung
-        self._states = shape.source.z[self._lagged] * self._scales
+    def __init__(self, settings: MapSettings, times: IntArray) -> None:
+        self.settings = settings
+        self._lagged = times[:, None] - np.arange(1, settings.dimension + 1)
+        self._fading = settings.fading ** np.arange(settings.dimension)
+        self._scales = self._fading / _WIDTH_RATIO**settings.rung
+        self._states = settings.source.z[self._lagged] * self._scales
         self._basis = KernelBasis.covering(self._states, _CENTRES, _SPACING)
-        plane = shape.target.z[self._lagged] * self._fading
-        self._path = self._basis.fit(self._states, plane, shape.target.z[times], RIDGES)
+        plane = settings.target.z[self._lagged] * self._fading
+        self._path = self._basis.fit(self._states, plane, settings.target.z[times], RIDGES)
         self._ridge = self._path.likeliest
-        self.evidence = self._path.most_evidence + shape.target.evidence_shift(times)
+        self.evidence = self._path.most_evidence + settings.target.evidence_shift(times)
 
     @property
     def noise(self) -> float:
@@ -81,8 +81,8 @@ class Map:
         return self._slopes(weights + self._path.deviations(self._ridge, rng.normal(size=(count, len(weights)))))
 
     def _slopes(self, weights: FloatArray) -> FloatArray:
-        chain = (self.shape.source.slope / self.shape.target.slope)[self._lagged] * self._scales
-        plane = weights[:, None, : self.shape.dimension] * self._fading
+        chain = (self.settings.source.slope / self.settings.target.slope)[self._lagged] * self._scales
+        plane = weights[:, None, : self.settings.dimension] * self._fading
         return np.asarray(plane + self._basis.slopes(self._states, weights) * chain)
 
 
@@ -91,16 +91,16 @@ class Search:
 
     def __init__(self, forms: Sequence[tuple[Coordinate, Coordinate]], times: IntArray, dimensions: range) -> None:
         self._forms, self._times, self._dimensions = forms, times, dimensions
-        self._maps: dict[Shape, Map] = {}
+        self._maps: dict[MapSettings, Map] = {}
 
     def ranked(self) -> list[Map]:
         return sorted(self._maps.values(), key=lambda fitted: -fitted.evidence)
 
-    def best_of(self, shapes: Iterator[Shape]) -> Map:
+    def best_of(self, candidates: Iterator[MapSettings]) -> Map:
         """Of these and all that were fitted before."""
-        for shape in shapes:
-            if shape not in self._maps:
-                self._maps[shape] = Map(shape, self._times)
+        for settings in candidates:
+            if settings not in self._maps:
+                self._maps[settings] = Map(settings, self._times)
         return self.ranked()[0]
 
     def glance(self, smooth: bool) -> Map:
@@ -110,11 +110,11 @@ class Search:
         if not smooth:
             sizes.append((fewest, 0))
         plain = [(source, target) for source, target in self._forms if source is target]
-        return self.best_of(Shape(*form, dimension, rung) for form in plain for dimension, rung in sizes)
+        return self.best_of(MapSettings(*form, dimension, rung) for form in plain for dimension, rung in sizes)
 
     def climb(self) -> Map:
         """Change one setting at a time while the evidence rises."""
         best = self.glance(smooth=False)
-        while (better := self.best_of(best.shape.neighbours(self._forms, self._dimensions))) is not best:
+        while (better := self.best_of(best.settings.neighbours(self._forms, self._dimensions))) is not best:
             best = better
         return best

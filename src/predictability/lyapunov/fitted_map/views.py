@@ -10,7 +10,7 @@ from predictability.numerics.arrays import FloatArray, gaps_as_zeros
 from predictability.numerics.autocovariance import correlation_time
 from predictability.numerics.summaries import standardise
 
-MOST_VALUES = 500  # of a view: more add little to a verdict, and much to its cost
+MOST_VALUES = 500  # of a view: more add little to a conclusion, and much to its cost
 FEWEST_VALUES = 25
 _SAMPLE = 20_000
 # A step after which the correlation is above this has hardly moved the state, and a smooth curve fits any such series.
