@@ -32,7 +32,7 @@ from predictability.study.tables import read_tables, write_tables
 def last_row(plan: Plan, signal: ResolvedSignal) -> dict[str, object]:
     plan = replace(plan, batches={"": Batch((Slice(signal, signal.count - 1, signal.count),))})
     series = generate_batch(plan.generate(""))
-    forecasts = {model: forecast_batch(series, plan.forecast("", model)) for model in signal.models}
+    forecasts = [forecast_batch(series, plan.forecast("", job)) for job in plan.batches[""].forecast_jobs]
     measures = measure_entropy(series, plan.entropy("")), measure_lyapunov(series)
     return assess_batch(series, plan.assess(""), forecasts, *measures)["series"][0]
 

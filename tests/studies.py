@@ -49,7 +49,7 @@ def run(folder, config, *arguments, status=0, **options):
 
 def batch_tables(plan, name):
     series = generate_batch(plan.generate(name))
-    forecasts = {model: forecast_batch(series, plan.forecast(name, model)) for model in plan.batches[name].models}
+    forecasts = [forecast_batch(series, plan.forecast(name, job)) for job in plan.batches[name].forecast_jobs]
     measures = measure_entropy(series, plan.entropy(name)), measure_lyapunov(series)
     tables = assess_batch(series, plan.assess(name), forecasts, *measures) | follow_leads(series, plan.leads(name))
     return tables | scan_batch(series, plan.scan(name)) if name in plan.scanned else tables

@@ -2,6 +2,7 @@
 
 import io
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,7 @@ from studies import ROOT, in_process
 import predictability as pr
 from predictability.assessment.entropies import Rate
 from predictability.errors import PredictabilityError
+from predictability.forecast import load_model
 from predictability.runtime.writing import csv_text
 from predictability.study.drawing import drawings
 from predictability.study.loading import load_plan
@@ -108,3 +110,18 @@ def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(config):
     alone = alone.drop(columns=list(Rate().columns(1.0)))  # a study measures these on the training part
     study, command = (pd.read_csv(io.StringIO(csv_text(table[alone.columns[1:]]))) for table in (series, alone))
     pd.testing.assert_frame_equal(study, command, check_dtype=False, check_exact=True)
+
+
+@pytest.mark.parametrize("models", ["[theta, combination]", "[theta, ar, local_linear]"])
+def test_a_member_of_the_combination_is_fitted_once(models, config, tmp_path, monkeypatch):
+    """The floor of a file needs the combination, listed or not."""
+    lengths, theta = [], load_model("theta")
+
+    def counted(train, **options):
+        lengths.append(len(train.y))
+        return theta.fit(train, **options)
+
+    monkeypatch.setattr("predictability.forecast.theta.MODEL", replace(theta, fit=counted))
+    pd.DataFrame({"x": pr.generate("ar", 100)}).to_csv(tmp_path / "x.csv", index=False)
+    series = in_process(config(f"word_length: 3\nmodels: {models}\ndata: x.csv"))["series"]
+    assert (lengths.count(90), series.mase_theta.notna().all()) == (1, True)

@@ -18,7 +18,7 @@ rule generate:
 
 
 rule forecast:
-    """Fit one model to each series, and forecast its test part."""
+    """Fit one model to each series, and forecast its test part. The combination's job has its members too."""
     input:
         series="results/work/{batch}/series.pickle",
     output:
@@ -119,7 +119,6 @@ rule assess:
     params:
         task=lambda wildcards: PLAN.assess(wildcards.batch),
         digest=lambda wildcards: PLAN.assess(wildcards.batch).digest,
-        models=lambda wildcards: PLAN.batches[wildcards.batch].models,
     log:
         "results/logs/{batch}/assess.log",
     priority: 1

@@ -15,4 +15,5 @@ def study_runtime(wildcards, attempt):
 
 
 def forecasts_of(wildcards):
-    return [f"results/work/{wildcards.batch}/forecast_{model}.pickle" for model in PLAN.batches[wildcards.batch].models]
+    jobs = PLAN.batches[wildcards.batch].forecast_jobs
+    return [f"results/work/{wildcards.batch}/forecast_{job}.pickle" for job in jobs]

@@ -10,9 +10,8 @@ from predictability.assessment.audit import Audit
 from predictability.assessment.audit.coverage import Coverage
 from predictability.assessment.columns import Row, merge, worth_columns
 from predictability.assessment.comparison import YOURS
-from predictability.assessment.findings import Finding, findings
+from predictability.assessment.findings import Finding
 from predictability.assessment.means import Mean
-from predictability.assessment.series import Assessment
 from predictability.assessment.standings import Standings
 from predictability.backtesting import scaled
 from predictability.entropy.curve import paper_mase
@@ -128,7 +127,3 @@ def row(found: Finding) -> Row:
         _yours(found),
         {"notes": "; ".join(found.notes)},
     )
-
-
-def rows(assessment: Assessment) -> list[Row]:
-    return [row(found) for found in findings(assessment)]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from predictability.errors import PredictabilityError
-from predictability.forecast import MODELS
+from predictability.forecast import ALL_ROUNDER, MODELS, load_model
 from predictability.reading.options import TABLES
 from predictability.study import grid
 from predictability.study.config import Config
@@ -52,8 +52,14 @@ class Batch:
     slices: tuple[Slice, ...]
 
     @property
-    def models(self) -> list[str]:
-        return list(dict.fromkeys(model for part in self.slices for model in part.signal.models))
+    def forecast_jobs(self) -> dict[str, list[str]]:
+        """The models of each. The combination's members share its job, so that they are fitted once."""
+        models = list(dict.fromkeys(model for part in self.slices for model in part.signal.fitted))
+        members = load_model(ALL_ROUNDER).members if ALL_ROUNDER in models else ()
+        jobs: dict[str, list[str]] = {}
+        for model in models:
+            jobs.setdefault(ALL_ROUNDER if model in members else model, []).append(model)
+        return jobs
 
     @property
     def files(self) -> list[str]:
@@ -108,7 +114,7 @@ class Plan:
         """The log of every job."""
         each = ("generate", "measure_entropy", "measure_lyapunov", "assess")
         jobs = [f"{name}/{job}" for name in self.batches for job in each]
-        jobs += [f"{name}/forecast_{model}" for name, batch in self.batches.items() for model in batch.models]
+        jobs += [f"{name}/forecast_{job}" for name, batch in self.batches.items() for job in batch.forecast_jobs]
         jobs += [f"{name}/scan_word_lengths" for name in self.scanned]
         jobs += [f"{name}/follow_leads" for name in self.followed]
         return [f"{folder}/{job}.log" for job in (*jobs, *self.experiments, "aggregate", "figures", "report")]
@@ -121,10 +127,15 @@ class Plan:
         batch = self.batches[name]
         return self._task(name, lambda signal: signal.source, batch.files + batch.generators)
 
-    def forecast(self, name: str, model: str) -> Task[Forecasting | None]:
-        settings = (part.signal.models.get(model) for part in self.batches[name].slices)
-        functions = [one.function for one in settings if one and one.function]
-        return self._task(name, lambda signal: signal.models.get(model), functions)
+    def forecast(self, name: str, job: str) -> Task[list[Forecasting]]:
+        batch = self.batches[name]
+        models = batch.forecast_jobs[job]
+
+        def settings(signal: ResolvedSignal) -> list[Forecasting]:
+            return [one for model, one in signal.fitted.items() if model in models]
+
+        functions = [one.function for part in batch.slices for one in settings(part.signal) if one.function]
+        return self._task(name, settings, functions)
 
     def entropy(self, name: str) -> Task[Words]:
         return self._task(name, lambda signal: signal.words)

@@ -27,21 +27,22 @@ class Request:
 
 def _fits(part: Slice, model: str) -> float:
     """How many times the model is fitted to each series of the slice."""
-    if model not in part.signal.models:
+    if model not in part.signal.fitted:
         return 0
-    options, fractions = part.signal.models[model].options, part.signal.train_fractions
+    options, fractions = part.signal.fitted[model].options, part.signal.train_fractions
     strides = [stride for stride in options.get("refit_every", []) if stride]
     refits = part.signal.length * (1 - min(fractions)) / min(strides) if strides else 1
     return grid.size(options) * len(fractions) * max(refits, 1)
 
 
-def batch_request(plan: Plan, name: str, model: str = "") -> Request:
+def batch_request(plan: Plan, name: str, forecast_job: str = "") -> Request:
+    models = plan.batches[name].forecast_jobs[forecast_job] if forecast_job else []
     stored, working, seconds = 0.0, 0, 0.0
     for part in plan.batches[name].slices:
         signal, count = part.signal, part.stop - part.start
-        forecasts = sum(grid.size(one.options) for one in signal.models.values()) * len(signal.train_fractions)
+        forecasts = sum(grid.size(one.options) for one in signal.fitted.values()) * len(signal.train_fractions)
         stored += count * signal.length * (1 + forecasts)
-        passes = _fits(part, model) if model else signal.rows / signal.count
+        passes = sum(_fits(part, model) for model in models) if models else signal.rows / signal.count
         seconds += count * passes * (_SECONDS_A_SERIES + _SECONDS_A_VALUE * signal.length)
         copies = _COPIES_TO_ANALYSE
         if isinstance(signal.source, FromFile):  # it is read whole

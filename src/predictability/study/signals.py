@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from predictability.assessment.series import JUDGES
+from predictability.assessment.series import FOR_THE_FLOOR, JUDGES
 from predictability.backtesting import backtest, check_options
 from predictability.entropy.word_length import default_word_length
 from predictability.errors import FitFailed, PredictabilityError, PredictabilityWarning, SeriesTooShort
@@ -42,6 +42,14 @@ class ResolvedSignal:
     train_fractions: list[float]
     models: dict[str, Forecasting]
     cautions: Sequence[str] = ()  # of the reader
+    is_measured: bool = False  # a file or a public record, which may have seasons and covariates
+
+    @property
+    def fitted(self) -> dict[str, Forecasting]:
+        """The listed models, and for a measured series the others that `assess` runs for its floor."""
+        has_floor = self.is_measured and self.models.keys() >= set(JUDGES)
+        hidden = [name for name in FOR_THE_FLOOR if has_floor and name not in self.models]
+        return self.models | {name: Forecasting(name, self.train_fractions, {}) for name in hidden}
 
     @property
     def analysis_axes(self) -> Grid:
@@ -156,7 +164,8 @@ def _generated(config: Config, folder: Path, experiment: str, name: str, *levels
     own_folder = str(folder) if family == "custom" else ""
     source = Generated(experiment, name, system, own_folder, config.seed, axes, max(realisations))
     count = grid.size(axes) * max(realisations)
-    return ResolvedSignal(source, count, max(length), realisations, *_analysis(place, config, folder, *levels))
+    analysis = _analysis(place, config, folder, *levels)
+    return ResolvedSignal(source, count, max(length), realisations, *analysis, is_measured=family == "real")
 
 
 def _beside(folder: Path, path: str) -> str:
@@ -170,9 +179,8 @@ def _from_file(config: Config, folder: Path, name: str, entry: DataFile) -> Reso
     with _place(f"data.{name}"), warnings.catch_warnings(action="ignore", category=PredictabilityWarning):
         dataset = load(source.path, **options)
     lengths, cautions = [len(one.values) for one in dataset.series], [f"data.{name}: {c}" for c in dataset.cautions]
-    return ResolvedSignal(
-        source, len(lengths), max(lengths), [1], *_analysis(f"data.{name}", config, folder, entry), cautions
-    )
+    analysis = _analysis(f"data.{name}", config, folder, entry)
+    return ResolvedSignal(source, len(lengths), max(lengths), [1], *analysis, cautions, is_measured=True)
 
 
 def _traced(folder: Path, entry: ProcessorTraces) -> Iterator[tuple[Traced, list[int]]]:

@@ -3,23 +3,24 @@
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
 from predictability.assessment.columns import Row, merge
 from predictability.assessment.entropies import Entropy, measure_rate
+from predictability.assessment.findings import Finding, findings
 from predictability.assessment.origins import plan_origins
-from predictability.assessment.rows import rows
-from predictability.assessment.runs import Failure, Run, run_models
-from predictability.assessment.series import FOR_THE_FLOOR, JUDGES, Assessment, assemble
+from predictability.assessment.rows import row as row_of
+from predictability.assessment.runs import Run
+from predictability.assessment.series import FOR_THE_FLOOR, Assessment, assemble
 from predictability.errors import failure_reason
-from predictability.forecast import PAPER_MODELS, load_model
+from predictability.forecast import PAPER_MODELS
 from predictability.numerics.arrays import count_observed
 from predictability.numerics.summaries import location_and_scale
 from predictability.study import grid
-from predictability.study.columns import RENAMED, analysis_axes, chosen_column, option_column, score_column
+from predictability.study.columns import RENAMED, analysis_axes, chosen_column, option_column
 from predictability.study.exhibits import exhibits
 from predictability.study.stages.entropy import Entropies
 from predictability.study.stages.forecast import Outcomes, Setting
@@ -27,13 +28,11 @@ from predictability.study.stages.generate import Record
 from predictability.study.stages.lyapunov import Exponents
 from predictability.study.tasks import Assessing, Task
 
-_MAY_BE_SEASONAL = ("data", "real")  # their floor needs the models that `assess` runs for it, listed or not
-
 
 @dataclass(frozen=True)
 class _Measured:
     record: Record
-    forecasts: Mapping[str, Outcomes]
+    forecasts: Outcomes
     entropies: Entropies
     exponents: Exponents
 
@@ -78,9 +77,9 @@ def _study_columns(record: Record, assessment: Assessment) -> Row:
     return columns
 
 
-def _best_of_paper(row: Row, models: Sequence[str]) -> Row:
+def _best_of_paper(found: Finding, models: Collection[str]) -> Row:
     """None of the paper's models stands in for one that failed."""
-    errors = {model: row.get(score_column(model), math.nan) for model in PAPER_MODELS if model in models}
+    errors = {model: found.mase(model) for model in PAPER_MODELS if model in models}
     if not errors or np.isnan(list(errors.values())).any():
         return {}
     return {"mase_best": min(errors.values()), "best_model": min(errors, key=errors.__getitem__)}
@@ -96,13 +95,12 @@ def _fits(settings: Assessing) -> Iterator[tuple[grid.Point, dict[str, Setting]]
         yield {"train_fraction": fraction, **columns}, chosen
 
 
-def _assess(measured: _Measured, fraction: float, runs: Mapping[str, Run | Failure]) -> tuple[Assessment | None, Row]:
+def _assess(measured: _Measured, fraction: float, listed: Mapping[str, Setting]) -> tuple[Assessment | None, Row]:
     series = measured.record.series
+    hidden = {model: Setting(fraction) for model in FOR_THE_FLOOR if model in measured.forecasts.keys() - listed}
+    runs = {model: measured.forecasts[model][setting] for model, setting in {**listed, **hidden}.items()}
     try:
-        origins, hidden = plan_origins(series, 1, fraction), {}
-        if measured.record.labels.family in _MAY_BE_SEASONAL and runs.keys() >= set(JUDGES):
-            hidden = run_models({name: load_model(name) for name in FOR_THE_FLOOR if name not in runs}, origins)
-        assessment = assemble(series, origins, {**runs, **hidden}, measured.exponents.ours, hidden)
+        assessment = assemble(series, plan_origins(series, 1, fraction), runs, measured.exponents.ours, hidden)
     except Exception as error:
         return None, {"reason": failure_reason(error)}
     return assessment, _study_columns(measured.record, assessment)
@@ -115,8 +113,11 @@ def _at_word(assessment: Assessment | None, entropies: Entropies, word: grid.Poi
     if entropy.test:
         entropy = Entropy(entropy.test)  # a study sweeps words on purpose, and has the column `too_short`
     rate = measure_rate(assessment.series.values[: assessment.origins.split], word["word_length"], word["delay"])
-    assessed = rows(replace(assessment, entropy=replace(entropy, rate=rate)))
-    return [{RENAMED.get(name, name): value for name, value in row.items()} for row in assessed]
+    return [
+        {RENAMED.get(name, name): value for name, value in row_of(found).items()}
+        | _best_of_paper(found, assessment.runs)
+        for found in findings(replace(assessment, entropy=replace(entropy, rate=rate)))
+    ]
 
 
 def _rows(measured: _Measured, settings: Assessing) -> Iterator[tuple[Row, Assessment | None]]:
@@ -124,10 +125,9 @@ def _rows(measured: _Measured, settings: Assessing) -> Iterator[tuple[Row, Asses
     axes = analysis_axes(settings.realisations, settings.words, settings.train_fractions, settings.models)
     measures = {name: axes[name] for name in ("realisations", "word_length", "delay")}
     for fit, chosen in _fits(settings):
-        assessment, runs, parts = None, {}, []
+        assessment, parts = None, []
         if not series.problem:
-            runs = {model: measured.forecasts[model][setting] for model, setting in chosen.items()}
-            assessment, columns = _assess(measured, fit["train_fraction"], runs)
+            assessment, columns = _assess(measured, fit["train_fraction"], chosen)
             parts = [_exponent_columns(measured.exponents), columns]
         for measure in grid.points(measures):
             if record.labels.realisation > measure["realisations"]:
@@ -139,8 +139,7 @@ def _rows(measured: _Measured, settings: Assessing) -> Iterator[tuple[Row, Asses
                     label["yours"] = yours
                 name = series.name + grid.label(label)
                 names = {"series": name, "source": series.name, "swept": " ".join(settings.swept)}
-                best = _best_of_paper(shared, list(runs))
-                row = merge(shared, _record_columns(record), best, names, point, *parts)
+                row = merge(shared, _record_columns(record), names, point, *parts)
                 if yours:
                     row["yours"] = yours
                 yield {name: _cell(value) for name, value in row.items()}, assessment
@@ -154,16 +153,15 @@ def _cell(value: object) -> object:
 def assess_batch(
     records: Sequence[Record],
     task: Task[Assessing],
-    forecasts: Mapping[str, Sequence[Outcomes]],
+    forecasts: Sequence[Sequence[Outcomes]],
     entropies: Sequence[Entropies],
     exponents: Sequence[Exponents],
 ) -> dict[str, list[Row]]:
-    """Rows by table: `series`, and what only the sections need."""
+    """Rows by table: `series`, and what only the sections need. `forecasts` are by job and series."""
     tables: dict[str, list[Row]] = defaultdict(list)
     for i, (record, settings) in enumerate(zip(records, task.each(), strict=True)):
-        measured = _Measured(
-            record, {model: forecasts[model][i] for model in settings.models}, entropies[i], exponents[i]
-        )
+        outcomes = {model: runs for job in forecasts for model, runs in job[i].items()}
+        measured = _Measured(record, outcomes, entropies[i], exponents[i])
         made = list(_rows(measured, settings))
         tables["series"] += (row for row, _ in made)
         for length, wpe in entropies[i].wpe_by_length.items():

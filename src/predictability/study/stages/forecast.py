@@ -1,10 +1,11 @@
-"""One model on every series of a batch."""
+"""One model, or the combination with its members, on every series of a batch."""
 
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
-from predictability.assessment.origins import plan_origins
+from predictability.assessment.origins import Origins, plan_origins
 from predictability.assessment.runs import Failure, Run, run_model
 from predictability.errors import failure_reason
 from predictability.forecast import load_model
@@ -18,30 +19,35 @@ from predictability.study.tasks import Forecasting, Task
 @dataclass(frozen=True)
 class Setting:
     train_fraction: float
-    options: str  # as `grid.label` spells them
+    options: str = ""  # as `grid.label` spells them
 
 
-Outcomes = dict[Setting, Run | Failure]
+Outcomes = dict[str, dict[Setting, Run | Failure]]  # of one series, by model
 
 
-def _outcome(series: Series, task: Forecasting, train_fraction: float, options: grid.Point) -> Run | Failure:
-    try:
-        model = load_model(load_function(task.function, task.folder) if task.function else task.model)
-        seed_global_streams(zlib.crc32(series.name.encode()))
-        return run_model(model, plan_origins(series, 1, train_fraction), **options)
-    except Exception as error:
-        return Failure(failure_reason(error))
+def _outcomes(series: Series, tasks: Sequence[Forecasting]) -> Outcomes:
+    @cache  # the origins keep each fit
+    def origins(train_fraction: float) -> Origins:
+        return plan_origins(series, 1, train_fraction)
 
+    def outcome(task: Forecasting, train_fraction: float, options: grid.Point) -> Run | Failure:
+        try:
+            model = load_model(load_function(task.function, task.folder) if task.function else task.model)
+            seed_global_streams(zlib.crc32(series.name.encode()))
+            return run_model(model, origins(train_fraction), **options)
+        except Exception as error:
+            return Failure(failure_reason(error))
 
-def _outcomes(series: Series, task: Forecasting | None) -> Outcomes:
-    if task is None or series.problem:
-        return {}
     return {
-        Setting(fraction, grid.label(options)): _outcome(series, task, fraction, options)
-        for fraction in task.train_fractions
-        for options in grid.points(task.options)
+        task.model: {
+            Setting(fraction, grid.label(options)): outcome(task, fraction, options)
+            for fraction in task.train_fractions
+            for options in grid.points(task.options)
+        }
+        for task in tasks
     }
 
 
-def forecast_batch(records: Sequence[Record], task: Task[Forecasting | None]) -> list[Outcomes]:
-    return [_outcomes(record.series, settings) for record, settings in zip(records, task.each(), strict=True)]
+def forecast_batch(records: Sequence[Record], task: Task[list[Forecasting]]) -> list[Outcomes]:
+    pairs = zip(records, task.each(), strict=True)
+    return [{} if record.series.problem else _outcomes(record.series, tasks) for record, tasks in pairs]
