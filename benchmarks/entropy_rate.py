@@ -1,12 +1,20 @@
-"""The error that the entropy rate gives, against that of the ideal forecast: python benchmarks/entropy_rate.py [N]"""
+"""The error that the entropy rate gives, against that of the ideal forecast or of our best model.
 
-import sys
+    python benchmarks/entropy_rate.py [--length 5000] [--series FILE]
+
+--series  a Parquet file with the columns unique_id and y, in place of the generated processes
+"""
+
+import argparse
 import time
 
 import numpy as np
+import pandas as pd
 from scipy.signal import lfilter
 
+import predictability as pr
 from predictability.entropy.rate import estimate_rate
+from predictability.forecast import DEFAULT_MODELS
 
 REPEATS, BURN_IN = 5, 500
 
@@ -64,6 +72,7 @@ PROCESSES = {
     "AR(1), 0.9": filtered([0.9]),
     "AR(1), Laplace": filtered([0.7], draw=lambda rng, n: rng.laplace(size=n)),
     "AR(1), t(5)": filtered([0.7], draw=lambda rng, n: rng.standard_t(5, n)),
+    "AR(1), uniform": filtered([0.5], draw=lambda rng, n: rng.uniform(-1, 1, n)),
     "AR(2), damped cycle": filtered([1.6, -0.9]),
     "AR at lag 6": filtered([0] * 5 + [0.8]),
     "AR at lags 1, 12, 13": filtered([0.5] + [0] * 10 + [0.8, -0.4]),
@@ -76,6 +85,7 @@ PROCESSES = {
     "two tones": periodic(lambda t: tone(t, 12) + tone(t, 31.7), 0.2),
     "sawtooth": periodic(lambda t: t % 12 / 6, 0.1),
     "square wave": periodic(lambda t: 1.0 * (t % 50 < 25), 0.1),
+    "season of 168": periodic(lambda t: np.sin((t % 168) ** 2), 0.3),
     "trend and week": periodic(lambda t: t / 500 + (t % 7 > 4), 0.3),
     "Poisson, 0.2": counts(0.2),
     "Poisson, 4": counts(4),
@@ -85,6 +95,9 @@ PROCESSES = {
     "sine map": iterated(lambda x, e: 2 * np.sin(2 * x[-1]), 0.1),
     "sine map at lag 12": iterated(lambda x, e: 2 * np.sin(2 * x[-12]), 0.3),
     "sine map and season": iterated(lambda x, e: np.sin(3 * x[-1]) + 0.6 * x[-12], 0.3),
+    "tent map at lag 7": iterated(lambda x, e: 1 - 1.7 * min(abs(x[-7]), 1.1), 0.05),
+    "Mackey-Glass map": iterated(lambda x, e: 0.7 * x[-1] + 0.6 * x[-10] / (1 + x[-10] ** 10), 0.02),
+    "four lags": iterated(lambda x, e: np.sin(2 * x[-1]) + np.cos(2 * x[-4]) + np.tanh(x[-8] * x[-12]), 0.2),
     "logistic": iterated(lambda x, e: 3.8 * np.clip(x[-1], 0, 1) * (1 - np.clip(x[-1], 0, 1)), 0.01),
     "Ricker, in logarithms": iterated(lambda x, e: x[-1] + 2.8 * (1 - np.exp(x[-1])), 0.1),
     "Hénon, bounded": iterated(lambda x, e: 1 - 1.4 * min(x[-1] ** 2, 1.7) + 0.3 * x[-2], 0.03),
@@ -95,7 +108,7 @@ PROCESSES = {
 }
 
 
-def main(length: int) -> None:
+def report_processes(length: int) -> None:
     estimate_rate(PROCESSES["sine map"](np.random.default_rng(0), 1_000)[0])
     misses, times = [], []
     print(f"{'process':24} estimate over ideal, least to most; ms on 10,000 values")
@@ -114,5 +127,24 @@ def main(length: int) -> None:
     print(f"{np.median(times):.0f} ms at the median, {max(times):.0f} ms at most")
 
 
+def report_series(path: str, length: int) -> None:
+    """On the first `length` values of each."""
+    series = {name: y.to_numpy(float)[:length] for name, y in pd.read_parquet(path).groupby("unique_id").y}
+    rows = pr.assess(series, jobs=1).dropna(subset=["mase_entropy", "mase_floor"])
+    best = rows[[f"mase_{model}" for model in DEFAULT_MODELS]].min(axis=1)
+    measures = rows[["wpe", "pe_steps", "mase_entropy"]]
+    print(f"{len(rows)} of {len(series)} series have a rate")
+    print("rank correlation with the best MASE:", measures.corrwith(best, method="spearman").round(2).to_dict())
+    print("over the floor:", (rows.mase_entropy / rows.mase_floor).quantile([0.1, 0.5, 0.9]).round(2).to_dict())
+    print(f"{rows.notes.str.contains('entropy rate').sum()} have a note of structure that no model found")
+
+
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 5_000)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--length", type=int, default=5_000)
+    parser.add_argument("--series")
+    arguments = parser.parse_args()
+    if arguments.series:
+        report_series(arguments.series, arguments.length)
+    else:
+        report_processes(arguments.length)

@@ -34,6 +34,26 @@ def test_long_linear_memory():
     assert pr.entropy_rate(5 * np.sin(t / 2) + 5 * np.sin(t / 5.1) + NOISE) == approx(GAUSSIAN, abs=0.05)
 
 
+@pytest.mark.parametrize("period", [52, 168, 365])
+def test_a_long_season_leaves_the_entropy_of_its_noise(period):
+    season = np.resize(np.random.default_rng(1).normal(0, 4, period), len(NOISE))
+    assert pr.entropy_rate(season + NOISE) == approx(GAUSSIAN, abs=0.05)
+
+
+@pytest.mark.parametrize(
+    ("rule", "size"),
+    [
+        (lambda x: 1 - 1.7 * min(abs(x[-7]), 1.1), 0.05),
+        (lambda x: 0.7 * x[-1] + 0.6 * x[-10] / (1 + x[-10] ** 10), 0.02),
+    ],
+)
+def test_a_lag_that_only_follows_from_the_true_one_is_not_taken_for_it(rule, size):
+    x = [0.5] * 12
+    for shock in size * NOISE:
+        x.append(rule(x) + shock)
+    assert pr.entropy_rate(x) == approx(GAUSSIAN + np.log(size), abs=0.07)
+
+
 @pytest.mark.parametrize(
     "rule",
     [

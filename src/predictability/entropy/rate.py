@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from predictability.entropy.differential import conditional_entropy, marginal_entropy
-from predictability.entropy.lags import Bins, in_bins, most_telling
+from predictability.entropy.lags import Bins, in_bins, indispensable, most_telling
 from predictability.entropy.whitening import whiten
 from predictability.errors import SeriesTooShort
 from predictability.numerics.arrays import FloatArray, as_series, count_observed, observed, spread_evenly
@@ -88,7 +88,9 @@ def _given_states(z: FloatArray, innovations: FloatArray, dither: FloatArray) ->
     if not tried:
         return math.inf
     # In a nearly deterministic series an earlier lag can look as telling as the latest, from which it follows.
-    tried += [(given(latest, _SEARCH_QUERIES)[0], latest) for latest in ([0], [0, 1, 2])]
+    others = [[0], [0, 1, 2], indispensable(candidates[:_LONGEST_LAG], values)[:_MOST_COORDINATES]]
+    known = [set(), *(set(lags) for _, lags in tried)]
+    tried += [(given(lags, _SEARCH_QUERIES)[0], lags) for lags in others if set(lags) not in known]
     return given(min(tried)[1], _QUERIES)[0]
 
 
