@@ -49,6 +49,16 @@ def test_a_correction_removes_what_the_spoiling_added(load, name):
     assert rows.error_to_gain[name] == approx(spoilt - ideal, abs=0.15)
 
 
+def test_a_large_bias_is_named_before_a_slight_pattern_whose_correction_mends_it_too():
+    days = np.arange(600)
+    ideal = 200 + 20 * np.random.default_rng(1).normal(size=600)
+    table = pd.DataFrame({"ds": DAYS, "y": ideal + 3 * np.random.default_rng(2).normal(size=600)})
+    table["mine"] = ideal + 10 + 6 * (days % 7 == 0)
+    [found] = pr.assess(table, forecast="mine").itertuples()
+    assert found.fault in ("bias", "scale")
+    assert found.bias == approx(10 + 6 / 7, abs=0.5)
+
+
 def test_the_bias_and_the_best_forecast_against_students_test(load):
     tested, rows = load
     errors, row = tested.high - tested.y, rows.loc["high"]

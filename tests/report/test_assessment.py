@@ -13,6 +13,7 @@ import predictability as pr
 from predictability.assessment.settings import Settings, choose_models
 from predictability.assessment.table import assess_dataset
 from predictability.assessment.windows import Windows
+from predictability.prediction.request import Request
 from predictability.prediction.table import predict_dataset
 from predictability.reading import as_dataset
 from predictability.report import assessment, evidence
@@ -154,10 +155,37 @@ def test_charts_give_dated_values_to_the_pointer_and_the_keyboard(show, line):
 
 
 def test_a_prediction_has_the_same_page_with_its_forecast_first(show, line):
-    predictions = predict_dataset(*line, 0.8, jobs=1)
+    predictions = predict_dataset(*line, Request(0.8), jobs=1)
     page = show(prediction_page(assessed(*line, predict=False), predictions, 0.8, "data"))
     assert re.match(r"Forecast with 80% intervals: 100\b.* for 2023-05-01; 103\b", page.inner_text("#outlook-text"))
     assert page.locator("#outlook").bounding_box()["y"] < page.locator("#answer").bounding_box()["y"]
+
+
+def test_the_page_of_a_prediction_has_the_totals_and_quantiles_of_its_table(show, tmp_path):
+    rng = np.random.default_rng(0)
+    sales = {name: pd.Series(rng.poisson(20, 200), pd.date_range("2024", periods=200)) for name in ("tea", "jam")}
+    rows = pr.predict(sales, 7, total=True, quantiles=[0.1, 0.99], report=tmp_path / "made.html", jobs=1)
+    page = show((tmp_path / "made.html").read_text(encoding="utf-8"), phone=True)
+    last = rows[rows.series == page.inner_text("#name")].iloc[-1]
+    assert last.forecast == pytest.approx(140, abs=10)
+    assert page.inner_text("#outlook-text").startswith(f"Total of the next 7 days: {last.forecast:.1f} ")
+    assert page.locator("#list [aria-current] td").first.inner_text() == f"{last.forecast:.1f}"
+    assert page.locator("#steps th").all_text_contents()[-2:] == ["q0.1", "q0.99"]
+    cells = page.locator("#steps tr:last-child td.num").all_text_contents()
+    expected = last[["forecast", "low", "high", "mean", "q0.1", "q0.99"]].tolist()
+    assert list(map(float, cells)) == pytest.approx(expected, abs=0.1)
+    assert "last value" not in page.inner_text("#summary")
+
+
+def test_after_a_test_of_one_step_the_page_shows_how_the_floor_grows_and_the_columns_left_out(show):
+    rng = np.random.default_rng(0)
+    y = pd.Series(rng.normal(size=3000).cumsum())
+    table = pd.DataFrame({"ds": range(3000), "y": y, "mine": y.shift(), "price": rng.random(3000)})
+    html = assessment_page(assessed(as_dataset(table, values="y", forecast="mine")), "data")
+    leads = embedded(html)["series"][0]["charts"]["leads"]
+    assert leads["floor"] == pytest.approx(np.sqrt(2 / np.pi * np.arange(1, 13)), rel=0.15)  # of a random walk
+    assert leads["judged"][0][1:] == [None] * 11
+    assert "To use 'price' as covariates" in show(html).inner_text("#cautions")
 
 
 def test_the_plane_shows_one_word_length_at_a_time(show, few):
@@ -196,7 +224,7 @@ def test_a_thousand_series_can_be_searched_sorted_and_walked_by_keyboard(show, l
     assert page.text_content("#name") == "item 999"
     assert "yours (mine)" in page.inner_text("#test")
     page.get_by_role("button", name="Series").press("Enter")
-    page.locator("#list thead button").last.press("Tab")
+    page.locator("#list thead button:visible").last.press("Tab")
     for key, name in [("ArrowDown", "item 0"), ("PageDown", "item 10"), ("End", "item 999"), ("ArrowUp", "item 997")]:
         page.keyboard.press(key)
         assert page.text_content("#name") == page.text_content(":focus") == name

@@ -42,6 +42,7 @@ class Results:
     notes: Sequence[str]  # how the input was understood
     covariates: Sequence[str] = ()  # the columns that were given, and "holidays"
     windows: Windows | None = None  # with these, `series` has an entry for each stretch
+    cautions: Sequence[str] = ()  # those of the notes that bear on the results
 
     @property
     def findings(self) -> list[Finding]:
@@ -128,4 +129,4 @@ def assess_dataset(
         assessed = list(map(_placed, assessed, (start for one in dataset.series for start in windows.starts(one))))
     given = [name for one in dataset.series for name in (*one.known, *one.past, *["holidays"] * bool(one.holidays))]
     valued = [name for one in assessed if (worth := one.findings[0].worth) for name in worth.parts]
-    return Results(settings, assessed, dataset.notes, list(dict.fromkeys(given + valued)), windows)
+    return Results(settings, assessed, dataset.notes, list(dict.fromkeys(given + valued)), windows, dataset.cautions)

@@ -8,7 +8,7 @@ import numpy as np
 from predictability.cli.options import Format
 from predictability.cli.output import wrapped
 from predictability.cli.tables import MOST_LISTED, Printed, blocks, for_programs, table
-from predictability.prediction.request import Request, quantile_column
+from predictability.prediction.request import Request
 from predictability.prediction.series import Prediction
 from predictability.prediction.table import prediction_frame
 from predictability.reading import Dataset
@@ -44,17 +44,6 @@ def _columns(steps: Sequence[Step]) -> list[Printed]:
     return [column for column in columns if any(column.cells)]
 
 
-def _quantile_columns(prediction: Prediction) -> list[Printed]:
-    ahead = prediction.outlook
-    return [
-        Printed(
-            quantile_column(share),
-            [step.forecast for step in outlook.forecast_steps(None, 0, values, ahead.low, ahead.high)],
-        )
-        for share, values in ahead.quantiles.items()
-    ]
-
-
 def _for_people(series: Sequence[Series], predictions: Sequence[Prediction], titles: Titles, request: Request) -> str:
     pairs = list(zip(series, predictions, strict=True))
     made = [(one, prediction) for one, prediction in pairs if not prediction.reason]
@@ -64,7 +53,8 @@ def _for_people(series: Sequence[Series], predictions: Sequence[Prediction], tit
             lines = [wrapped(f"{one.name}: {outlook.method(one.times, prediction, titles)}")]
             if not prediction.reason:
                 steps = outlook.predicted_steps(one.times, len(one.values), prediction)
-                lines += table([*_columns(steps), *_quantile_columns(prediction)])
+                quantiles = [Printed(*column) for column in outlook.quantile_cells(prediction).items()]
+                lines += table([*_columns(steps), *quantiles])
             parts.append(lines)
     else:
         summary = outlook.models_used(predictions, titles) + outlook.failures(

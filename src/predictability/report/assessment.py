@@ -17,7 +17,7 @@ from predictability.report import catalogue, outlook, over_time, portrait, sente
 from predictability.report.catalogue import HORIZON, TO_GAIN, Cell, Column
 from predictability.report.chart_data import Chart, axis, plain, rounded
 from predictability.report.evidence import LEVEL, Evidence
-from predictability.report.formats import MISSING, amount, capitalised, figure
+from predictability.report.formats import MISSING, amount, capitalised, figure, span
 from predictability.report.page import render_page
 from predictability.report.sentences import Titles
 from predictability.runtime.writing import visible
@@ -40,27 +40,33 @@ def prediction_page(results: Results, predictions: Sequence[Prediction], level: 
     columns = [*_forecast_columns(dict(zip(names, predictions, strict=True)), titles), HORIZON]
     columns.append(replace(TO_GAIN, optional=True))
     lead = [*outlook.models_used(predictions, titles), *outlook.failures(names, predictions, titles)]
-    lead = [*lead, *catalogue.pooled_worth(results), *catalogue.pooled_verdicts(results)] if len(names) > 1 else []
-    return _page(results, predictions, level, columns, lead, source, {}, predicting=True)
+    lead += catalogue.pooled_worth(results)
+    if None not in results.pooled:
+        lead += catalogue.pooled_verdicts(results)
+    return _page(results, predictions, level, columns, lead if len(names) > 1 else [], source, {}, predicting=True)
 
 
 def _forecast_columns(predictions: dict[str, Prediction], titles: Titles) -> list[Column]:
-    def first(found: Finding) -> outlook.Step:
+    """Of the next value, or of the total if totals were asked for."""
+    totals = any(one.steps for one in predictions.values())
+    at = slice(-1, None) if totals else slice(1)
+
+    def shown(found: Finding) -> outlook.Step:
         ahead = predictions[found.series].outlook
-        return outlook.forecast_steps(None, 0, ahead.median[:1], ahead.low[:1], ahead.high[:1])[0]
+        return outlook.forecast_steps(None, 0, ahead.median[at], ahead.low[at], ahead.high[at])[0]
 
     def forecast(found: Finding) -> Cell:
-        return Cell(first(found).forecast, predictions[found.series].outlook.median[0])
+        return Cell(shown(found).forecast, predictions[found.series].outlook.median[at][0])
 
     def interval(found: Finding) -> Cell:
-        step, prediction = first(found), predictions[found.series]
-        return Cell(MISSING if prediction.reason else f"{step.low} to {step.high}", prediction.outlook.low[0])
+        step, prediction = shown(found), predictions[found.series]
+        return Cell(MISSING if prediction.reason else f"{step.low} to {step.high}", prediction.outlook.low[at][0])
 
     def model(found: Finding) -> Cell:
         return catalogue.model_cell(predictions[found.series].model, titles)
 
     return [
-        Column("next value", forecast),
+        Column("total" if totals else "next value", forecast),
         Column("interval", interval),
         Column("our model", model, numeric=False, optional=True),
     ]
@@ -98,6 +104,7 @@ def _page(
         predicting=predicting,
         lead=[*map(visible, lead)],
         notes=[*map(visible, results.notes)],
+        cautions=[*map(visible, results.cautions)],
         terms={capitalised(term): meaning for term, meaning in catalogue.terms(results.settings).items()},
         tested=catalogue.tested_leads(results),
         has_forecast=any(found.yours is not None for found in results.findings),
@@ -168,14 +175,23 @@ def _outlook(found: Finding, evidence: Evidence | None, prediction: Prediction, 
     recent = evidence.charts["recent"] if evidence else None
     before = len(recent["values"]) if recent else 0
     steps = outlook.predicted_steps(found.times, length, replace(prediction, outlook=ahead))
-    text = outlook.first_and_last(steps, level)
+    text, asked = outlook.first_and_last(steps, level), {}
     if prediction.steps:
-        total = outlook.predicted_steps(found.times, length, prediction)[-1]
-        text += f" In total over these {len(steps):,} steps: {total.forecast} ({total.low} to {total.high})."
+        totals = outlook.predicted_steps(found.times, length, prediction)
+        total = f"{totals[-1].forecast} ({totals[-1].low} to {totals[-1].high})"
+        text = f"Total of the next {span(found.times, len(steps))}: {total}. {text}"
+        asked = {"totals": _cells(totals)}
+    if quantiles := outlook.quantile_cells(prediction):
+        asked["quantiles"] = list(quantiles.items())
     return {
         "text": text,
         "method": method,
         "axis": axis(found.times, np.arange(length - before, length + len(steps))),
-        "steps": [[step.forecast, step.low, step.high, step.mean] for step in steps],
+        "steps": _cells(steps),
         "lines": [rounded(line) for line in (ahead.median, ahead.low, ahead.high)],
+        **asked,
     }
+
+
+def _cells(steps: Sequence[outlook.Step]) -> list[Any]:
+    return [[step.forecast, step.low, step.high, step.mean] for step in steps]

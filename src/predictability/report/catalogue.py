@@ -27,8 +27,8 @@ _MOST_NAMED = 3
 _NAME_WIDTH = 28
 
 TERMS = {
-    "floor": "an estimate of the least error that any forecast from the series' own past could have had on the values "
-    "tested. It can miss structure, so a better forecast may exist.",
+    "floor": "an estimate of the least error that any forecast could have had on the values tested, from the series' "
+    "past and any columns and holidays that you gave. It can miss structure, so a better forecast may exist.",
     "headroom": "the share of a forecast's error that lies above the floor. "
     f"Near the floor means that it is surely below {NEAR:.0%}.",
     "to gain": "the headroom in the series' own units, for each value that is forecast.",
@@ -223,15 +223,15 @@ def pooled_worth(results: Results) -> list[str]:
         return []
     whole = [worth.whole.value for worth in worths]
     text = (
-        f"What you gave removes {share(float(np.median(whole)))} of the floor, at the median of {len(worths):,} series "
-        f"(from {share(min(whole))} to {share(max(whole))})."
+        f"Knowing {portrait.all_of(results.covariates)} removes {share(float(np.median(whole)))} of the floor, "
+        f"at the median of {len(worths):,} series (from {share(min(whole))} to {share(max(whole))})."
     )
     parts = defaultdict(list)
     for name, part in (item for worth in worths for item in worth.parts.items() if not math.isnan(item[1].value)):
         parts[portrait.covariate(name)].append(part.value)
     medians = sorted(((float(np.median(values)), name) for name, values in parts.items()), reverse=True)
     if len(medians) > 1:
-        text += f" One by one: {listed([f'{name} {share(median)}' for median, name in medians])}."
+        text += f" Each beside the others: {listed([f'{name} {share(median)}' for median, name in medians])}."
     return [f"{text} {portrait.AS_OBSERVED}" if any(found.has_known for found in valued) else text]
 
 

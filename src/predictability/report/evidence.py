@@ -5,8 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from predictability.assessment.series import Assessment
-from predictability.assessment.settings import Settings
+from predictability.assessment.comparison import Contest
+from predictability.assessment.floor import reference_forecast
+from predictability.assessment.runs import run_models, succeeded
+from predictability.assessment.series import FOR_THE_FLOOR, Assessment
+from predictability.assessment.settings import Settings, choose_models
 from predictability.entropy import pattern_distribution
 from predictability.errors import failure_reason
 from predictability.forecast.baselines import RandomWalk
@@ -20,7 +23,8 @@ from predictability.series import Series
 
 LEVEL = 0.9  # of the forecast's interval on the page of an assessment
 _SHOWN_AHEAD = 12  # steps that are forecast there if only one was tested
-_FEW_SERIES = 100  # up to here a page can afford more points, and every model's forecasts
+_FURTHER_ORIGINS, _ORIGINS_A_LEAD = 500, 3  # at most and at least, to test those steps
+_FEW_SERIES = 100  # up to here a page can afford more points and leads, and every model's forecasts
 _MOST_PATTERNS = 24
 _TESTED = 72  # latest values that are shown with their forecasts
 _LEAD_IN = 10  # training values shown before the tested forecasts
@@ -49,7 +53,7 @@ def summarise_evidence(
         "overview": _overview(series, points, assessment.origins.split, VALUE_DIGITS if few else ESTIMATE_DIGITS),
         "recent": _recent(series, min(max(_HORIZONS_BEFORE * horizon, _FEWEST_BEFORE), points)),
         "test": _test(assessment, _TESTED if few else _TESTED // 2, every_model=few),
-        "leads": _leads(assessment),
+        "leads": _leads(assessment.contest, _further(assessment, settings) if few else None),
         "patterns": _patterns(assessment, settings.delay),
         "divergence": _divergence(assessment, points // 4),
     }
@@ -103,30 +107,49 @@ def _test(assessment: Assessment, points: int, every_model: bool) -> Chart | Non
     }
 
 
-def _leads(assessment: Assessment) -> Chart | None:
-    """The errors at each lead, in the series' units and by the loss that judges it.
+def _further(assessment: Assessment, settings: Settings) -> Contest | None:
+    """After a test of one step, the same fits forecast further, so that the page can show how errors grow."""
+    contest, origins = assessment.contest, assessment.origins
+    horizon = min(_SHOWN_AHEAD, len(origins.test) // _ORIGINS_A_LEAD)
+    if origins.horizon > 1 or horizon < 2 or contest.judge is None:
+        return None
+    origins = replace(origins, horizon=horizon, test=spread_evenly(origins.test, _FURTHER_ORIGINS))
+    runs = succeeded(run_models({**choose_models(FOR_THE_FLOOR), **settings.models}, origins))
+    forecasts = {name: run.test for name, run in runs.items()}
+    judge = reference_forecast(origins, runs, contest.squared)
+    return replace(contest, origins=origins, forecasts=forecasts, judge=judge)
+
+
+def _by_lead(contest: Contest) -> FloatArray:
+    """The mean losses of the judged forecasts, our model and the floor, at each of `some_leads`.
 
     At each lead all lines are over the same points: those that the user's forecasts share, if they reach so far.
     """
-    contest, x, origins = assessment.contest, assessment.series.values, assessment.origins
-    if contest.judge is None or not assessment.scale > 0:
-        return None
+    assert contest.judge is not None
+    x, origins = contest.series.values, contest.origins
     rows, power = np.array(contest.some_leads) - 1, 2 if contest.squared else 1
     judged = list(contest.yours.values()) or [RandomWalk().from_origins(x, origins.test, origins.horizon)]
     errors = np.array([contest.actual[rows] - made[rows] for made in (*judged, contest.ours)])
-    losses = np.array(
-        [*np.abs(errors / assessment.scale) ** power, contest.judge.floor[rows] / assessment.scale**power]
-    )
+    losses = np.array([*np.abs(errors / contest.scale) ** power, contest.judge.floor[rows] / contest.scale**power])
     missing = np.isnan(losses)
     points = ~(missing & ~missing.all(axis=2, keepdims=True)).any(axis=0)
     with np.errstate(invalid="ignore"):
-        means = losses.sum(axis=2, where=points) / points.sum(axis=1)
+        return np.asarray(losses.sum(axis=2, where=points) / points.sum(axis=1))
+
+
+def _leads(contest: Contest, further: Contest | None) -> Chart | None:
+    """The errors at each lead, in the series' units and by the loss that judges it."""
+    if contest.judge is None or not contest.scale > 0:
+        return None
+    means, drawn_leads = _by_lead(contest), contest.some_leads
+    if further and further.judge:
+        means, drawn_leads = np.hstack([means, _by_lead(further)[:, 1:]]), further.some_leads
     shown = ~np.isnan(means[-1])
     if not shown.any():
         return None
-    *lines, recommended, floor = map(rounded, in_units(means[:, shown], contest.squared, assessment.scale))
-    leads = (rows[shown] + 1).tolist()
-    spans = [span(assessment.series.times, lead) for lead in leads]
+    *lines, recommended, floor = map(rounded, in_units(means[:, shown], contest.squared, contest.scale))
+    leads = np.array(drawn_leads)[shown].tolist()
+    spans = [span(contest.series.times, lead) for lead in leads]
     drawn = {"judged": lines, "recommended": recommended, "floor": floor}
     return drawn | {"leads": leads, "spans": spans, "squared": contest.squared}
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from predictability.numerics.arrays import FloatArray
+from predictability.prediction.request import quantile_column
 from predictability.prediction.series import Prediction
 from predictability.report.catalogue import short_name, tally
 from predictability.report.formats import listed, precise, steps_and_span, time_labels
@@ -47,6 +48,15 @@ def predicted_steps(times: Times | None, length: int, prediction: Prediction) ->
     steps = forecast_steps(times, length, ahead.median, ahead.low, ahead.high)
     spread = _spread(ahead.low, ahead.high) or abs(float(ahead.mean[0] - ahead.median[0]))
     return [step._replace(mean=precise(mean, spread)) for step, mean in zip(steps, ahead.mean, strict=True)]
+
+
+def quantile_cells(prediction: Prediction) -> dict[str, list[str]]:
+    """By the name of its column, each quantile that was asked for."""
+    ahead = prediction.outlook
+    return {
+        quantile_column(share): [step.forecast for step in forecast_steps(None, 0, values, ahead.low, ahead.high)]
+        for share, values in ahead.quantiles.items()
+    }
 
 
 def level_name(level: float) -> str:

@@ -1,6 +1,7 @@
 """What a series is and how far it can be forecast, in a planner's words: for the terminal and the page alike."""
 
 import math
+from collections.abc import Collection
 
 from predictability.assessment.findings import Finding
 from predictability.assessment.worth import Share
@@ -47,25 +48,24 @@ def structure(found: Finding) -> str:
 def forecast_horizon(found: Finding) -> str:
     """`reach.steps` is the first lead at which forecasts are useless."""
     reach, times = found.reach, found.times
+    title = "Forecast horizon, with what you gave" if found.worth else "Forecast horizon"
     if not reach.steps:
         if not reach.tested:
             return f"No forecast horizon: {reach.reason}." if is_described(found) else ""
         least = f" It may be as short as {span(times, reach.low)}." if reach.low and reach.low <= reach.tested else ""
-        return f"Forecast horizon: beyond {span(times, reach.tested)}, the furthest that can be tested.{least}"
+        return f"{title}: beyond {span(times, reach.tested)}, the furthest that can be tested.{least}"
     ahead, limits = span(times, reach.steps), ""
     if reach.low and reach.low != reach.high:
         upper = f"to {span(times, reach.high)}" if reach.high else "or more"
         limits = f" (the limit lies at {span(times, reach.low)} {upper})"
     if reach.steps == 1:
-        return f"Forecast horizon: not even {ahead}{limits}. No forecast does much better than the series' median."
-    return (
-        f"Forecast horizon: under {ahead}{limits}. From there on, no forecast does much better than the series' median."
-    )
+        return f"{title}: not even {ahead}{limits}. No forecast does much better than the series' median."
+    return f"{title}: under {ahead}{limits}. From there on, no forecast does much better than the series' median."
 
 
 def _removed(part: Share) -> str:
     if part.value < _NOTHING:
-        return f"nothing (at most {share(max(part.high, 0))})" if math.isfinite(part.high) else "nothing"
+        return f"nothing (at most {share(part.high)})" if part.high >= _NOTHING else "nothing"
     return share(part.value) + (
         f" ({share(part.low)} to {share(part.high)})" if math.isfinite(part.high - part.low) else ""
     )
@@ -75,18 +75,22 @@ def covariate(name: str) -> str:
     return "the holidays" if name == "holidays" else f"'{name}'"
 
 
+def all_of(names: Collection[str]) -> str:
+    return covariate(*names) if len(names) == 1 else "all that you gave"
+
+
 def worth(found: Finding) -> list[str]:
     if found.worth is None or math.isnan(found.worth.whole.value):
         return []
     parts = sorted(found.worth.parts.items(), key=lambda item: -item[1].value)
-    given = covariate(parts[0][0]) if len(parts) == 1 else "all that you gave"
-    amount_removed = _removed(found.worth.whole)
-    text = [
-        f"Knowing {given} removes {amount_removed} {'from' if found.worth.whole.value < _NOTHING else 'of'} the floor."
-    ]
-    text.append(f"Without it, the least possible error is about {amount(found.worth.floor_alone)}.")
+    whole = found.worth.whole
+    removes = f"removes {_removed(whole)} {'from' if whole.value < _NOTHING else 'of'} the floor"
+    text = [f"Knowing {all_of(found.worth.parts)} {removes}."]
+    text.append(f"Without that, the least possible error is about {amount(found.worth.floor_alone)}.")
     if len(parts) > 1:
-        text.append(f"One by one: {listed([f'{covariate(name)} {_removed(part)}' for name, part in parts])}.")
+        text.append(
+            f"Each beside the others: {listed([f'{covariate(name)} {_removed(part)}' for name, part in parts])}."
+        )
     return [*text, AS_OBSERVED] if found.has_known else text
 
 
@@ -98,9 +102,10 @@ def entropy(found: Finding) -> str:
         text.append(f"No check without a model: {rate.reason}.")
     elif not math.isnan(found.cross_check.floor):
         text.append(
-            f"Without any model, the entropy rate puts the least error {span(found.times, 1)} ahead at "
-            f"{amount(rate.error)}, beside a floor of {amount(found.cross_check.floor)}."
+            f"Without any model, the entropy rate of the whole series puts the least error {span(found.times, 1)} "
+            f"ahead at {amount(rate.error)}, beside a floor of {amount(found.cross_check.floor)}."
         )
+        text += ["The rate knows only the series' own past, and not what you gave."] * bool(found.worth)
     if test:
         text.append(f"WPE {figure(test.wpe)}, against {figure(test.wpe_noise)} if shuffled.")
     return " ".join(text)

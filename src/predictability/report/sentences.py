@@ -161,11 +161,13 @@ def _without_verdict(found: Finding, titles: Titles) -> list[str]:
 
 
 def _faults(found: Finding, room: Headroom) -> list[str]:
-    return [
-        f"{'It also' if place else 'It'} {fault.text}; {'doing so' if fault.kind == 'blend' else 'correcting that'} "
-        f"removes {share(fault.removed)} of its {_loss(room)}."
-        for place, fault in enumerate(found.faults)
-    ]
+    """Each correction was tried by itself, so their shares do not add up."""
+    text = []
+    for place, fault in enumerate(found.faults):
+        remedy = ("doing so" if fault.kind == "blend" else "correcting that") + " alone" * bool(place)
+        subject = "It also" if place else "It"
+        text.append(f"{subject} {fault.text}; {remedy} removes {share(fault.removed)} of its {_loss(room)}.")
+    return text
 
 
 def _least_error(found: Finding, room: Headroom, titles: Titles) -> list[str]:

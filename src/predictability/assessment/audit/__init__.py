@@ -14,8 +14,9 @@ from predictability.series import Forecasts, Series
 
 FALSE_ALARMS = 0.05  # for an ideal forecast, at most, over all corrections together
 _LEVEL = 0.02  # of each test. A correction must also pay for its own learning, which few that pass by chance do
-_WORTH_NAMING = 0.02  # of the loss
-_SIMPLEST_FIRST = (("bias", "scale"), ("season",), ("persistence",), ("swing",), ("blend",))
+_WORTH_NAMING = 0.05  # of the loss
+_OF_LEVEL, _MEND_THE_LEVEL_TOO = ("bias", "scale"), ("season", "persistence", "blend")
+_SIMPLEST_FIRST = (_OF_LEVEL, ("season",), ("persistence",), ("swing",), ("blend",))
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Fault:
 @dataclass(frozen=True)
 class Audit:
     bias: Mean  # of the forecast less the outcome
-    faults: tuple[Fault, ...] = ()  # the largest first
+    faults: tuple[Fault, ...] = ()  # the largest first; what a correction of the level removes counts for that alone
     coverages: tuple[Coverage, ...] = ()  # the widest interval first
 
 
@@ -69,7 +70,10 @@ class Auditor:
                 if one.kind in kinds and all(self._is_real(one, known, at_these_leads, power) for known in given):
                     real.append(one)
                     break
-        faults = [Fault(one.kind, removed[one] / whole, one.describe(at)) for one in useful if one in real]
+        of_level = sum(removed[one] for one in real if one.kind in _OF_LEVEL)
+        added = {one: removed[one] - of_level * (one.kind in _MEND_THE_LEVEL_TOO) for one in real}
+        named = sorted((one for one in real if added[one] > _WORTH_NAMING * whole), key=lambda one: -added[one])
+        faults = [Fault(one.kind, removed[one] / whole, one.describe(at)) for one in named]
         quantiles = {probability: values[at] for probability, values in self._quantiles.items()}
         return Audit(
             block_mean(record.errors[at], blocks_of(origin, lead)),

@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from predictability.assessment.means import persistence
 from predictability.lyapunov.gaps import densest_stretch, trim_gaps
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, count_observed, gaps_as_zeros, observed
 from predictability.numerics.embedding import complete_times
 from predictability.numerics.kernel_regression import one_thread
 from predictability.numerics.kernels import kernel, vectorised_kernel
+from predictability.numerics.persistence import persistence
 from predictability.numerics.ranks import normal_scores
 from predictability.numerics.summaries import location_and_scale, snap
 from predictability.surrogates import Surrogates, seasonal_means

@@ -73,7 +73,7 @@ function leadChart(row, width) {
     caption([
       "What lies between a forecast's line and the floor is its headroom.",
       lines.some(({ values }) => values.some((value, i) => value != null && value < errors.floor[i])) &&
-        "The floor is an estimate: a line can pass under it by luck, or by knowing more than the series' past.",
+        "The floor is an estimate: a line can pass under it by luck, or by knowing more than we were given.",
       errors.leads.length === 1 && "Pass --horizon to see our model and the floor further ahead.",
     ].filter(Boolean).join(" ")),
   ];

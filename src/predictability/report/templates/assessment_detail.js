@@ -37,12 +37,20 @@ function drawCharts(row) {
   place("divergence", width => divergenceChart(series, width));
 }
 
-function fillSteps({ axis, steps }) {
+function fillSteps({ axis, steps, totals, quantiles = [] }) {
   const labels = labelsOf(axis).slice(-steps.length);
+  const titles = ["Forecast", "Low", "High", "Mean", ...quantiles.map(([title]) => title)];
+  const meaning = [
+    totals && "Each row is the total up to its time.",
+    "An outcome is as likely to lie above the forecast as below it.",
+    quantiles.length && `It lies below ${quantiles[0][0]} with probability ${quantiles[0][0].slice(1)}.`,
+    !totals && "For sums over time, pass --total to predict.",
+  ];
+  byId("steps-meaning").textContent = meaning.filter(Boolean).join(" ");
   byId("steps").replaceChildren(
-    html("caption", {}, "An outcome is as likely to lie above the forecast as below it. For totals, add up the means."),
-    html("thead", {}, html("tr", {}, html("th", {}, capitalised(axis.title || "date")), numbers("th", ["Forecast", "Low", "High", "Mean"]))),
-    html("tbody", {}, steps.map((step, i) => html("tr", {}, html("td", {}, labels[i]), numbers("td", step)))));
+    html("thead", {}, html("tr", {}, html("th", {}, capitalised(axis.title || "date")), numbers("th", titles))),
+    html("tbody", {}, (totals ?? steps).map((step, i) =>
+      html("tr", {}, html("td", {}, labels[i]), numbers("td", [...step, ...quantiles.map(([, cells]) => cells[i])])))));
 }
 
 function fillScores(row) {
