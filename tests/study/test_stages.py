@@ -101,11 +101,18 @@ def test_a_systems_period_and_gain_are_kept_apart_from_those_of_assess(config, t
     assert series.assessed_gain.dropna().to_dict() == {"d/x": pytest.approx(1, abs=1e-3)}
 
 
-def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(config):
-    models, path = ["random_walk", "ar", "local_linear"], ROOT / "examples/data/sales.csv"
-    text = f"word_length: 3\nmodels: {models}\ndata: {{d: {{path: '{path}', forecast: forecast}}}}"
+@pytest.mark.parametrize(
+    ("file", "options"),
+    [
+        ("sales.csv", {"forecast": "forecast"}),
+        ("shop.csv", {"values": "sales", "known": "promotion", "past": "price", "holidays": "DE-HE"}),
+    ],
+)
+def test_a_files_rows_are_those_of_assess_whichever_models_are_listed(file, options, config):
+    models, path = ["random_walk", "ar", "local_linear"], ROOT / "examples/data" / file
+    text = f"word_length: 3\nmodels: {models}\ndata: {{d: {options | {'path': str(path)}}}}"
     series = in_process(config(text))["series"]
-    alone = pr.assess(path, forecast="forecast", models=models, word_length=3, train_fraction=0.9, jobs=1)
+    alone = pr.assess(path, models=models, word_length=3, train_fraction=0.9, jobs=1, **options)
     alone = alone.rename(columns={"period": "assessed_period", "gain": "assessed_gain"})
     alone = alone.drop(columns=list(Rate().columns(1.0)))  # a study measures these on the training part
     study, command = (pd.read_csv(io.StringIO(csv_text(table[alone.columns[1:]]))) for table in (series, alone))

@@ -35,6 +35,7 @@ def test_own_data(tmp_path):
     own = series_of(tmp_path).query("family == 'data'").set_index("series")
     assert (len(own), own.gaps["counts/heron"]) == (7, 2)
     assert own.mase_floor["shop/sales"] < 0.6 * own.mase_naive["shop/sales"]
+    assert own.worth_low.dropna().gt(0).to_dict() == {"shop/sales": True}
 
 
 def test_noise_sweep(tmp_path):

@@ -39,14 +39,19 @@ RESULTS = (
     *("lyapunov_exact", "lyapunov_estimate", "lyapunov_nolds", "lyapunov_nolds_tuned"),
 )
 LAST = ("lyapunov_exact_reason", "lyapunov_estimate_reason", "lyapunov_nolds_reason", "source", "swept")
-NOT_OF_A_MODEL = {*FIRST, *SETTINGS, *MEASURES, *RESULTS, *YOURS, *LAST, "main_word"}
+NOT_OF_A_MODEL = {*FIRST, *SETTINGS, *MEASURES, *RESULTS, *YOURS, *LAST, "main_word", "mase_floor_alone"}
 
 _QUALIFIER = "parameters."
 
 
+def is_worth(column: str) -> bool:
+    """Of a file's covariates or holidays."""
+    return column in ("mase_floor_alone", "worth") or column.startswith("worth_")
+
+
 def is_parameter(column: str) -> bool:
     of_a_model = column.startswith((score_column(""), chosen_column(""), flag_column("")))
-    return not (column in NOT_OF_A_MODEL or of_a_model)
+    return not (column in NOT_OF_A_MODEL or of_a_model or is_worth(column))
 
 
 def parameter_column(name: str) -> str:

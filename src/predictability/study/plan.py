@@ -86,7 +86,8 @@ class Plan:
         series, rows = sum(signal.count for signal in self.signals), sum(signal.rows for signal in self.signals)
         jobs = len(self.logs("")) + 1  # the target rule counts as a job
         extra = f" ({rows:,} rows with the swept analysis settings)" if rows != series else ""
-        return f"The study has {series:,} series{extra} in {len(self.batches):,} batches: {jobs:,} jobs from scratch."
+        batches = f"{len(self.batches):,} {'batch' if len(self.batches) == 1 else 'batches'}"
+        return f"The study has {series:,} series{extra} in {batches}: {jobs:,} jobs from scratch."
 
     @property
     def models(self) -> list[str]:

@@ -20,6 +20,7 @@ from predictability.study.columns import (
     chosen_column,
     flag_column,
     is_parameter,
+    is_worth,
     score_column,
 )
 
@@ -61,9 +62,9 @@ def series_table(batches: Iterable[pd.DataFrame], models: Sequence[str]) -> pd.D
     chosen = [name for name in map(chosen_column, models) if name in table]
     scores = list(map(score_column, models))
     yours = YOURS if "yours" in table else ()
-    parameters = sorted(filter(is_parameter, table))
+    parameters, worths = sorted(filter(is_parameter, table)), sorted(filter(is_worth, table))
     table = table.reindex(
-        columns=[*FIRST, *parameters, *SETTINGS, *MEASURES, *scores, *RESULTS, *yours, *chosen, *LAST]
+        columns=[*FIRST, *parameters, *SETTINGS, *MEASURES, *scores, *RESULTS, *worths, *yours, *chosen, *LAST]
     )
     for name in parameters:
         table[name] = _typed(table[name])
