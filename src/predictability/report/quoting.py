@@ -1,6 +1,7 @@
 """How a claim of the study is quoted in a sentence. Every number and verdict is read from claims.csv."""
 
 import math
+import re
 from collections.abc import Container, Mapping
 from types import SimpleNamespace
 
@@ -48,7 +49,8 @@ class Quotes:
         for wording in dict.fromkeys(wordings.values()):
             data = [claim.data for claim in claims if wordings[claim.verdict] == wording]
             if data:
-                clauses.append(wording.format(listed(data).replace(" and ", " and " if wording == holds else " or ")))
+                is_negative = re.search(r"\bnot?\b", wording)
+                clauses.append(wording.format(listed(data).replace(" and ", " or " if is_negative else " and ")))
         return ", and ".join([", ".join(clauses[:-1]), clauses[-1]]) if len(clauses) > 1 else "".join(clauses)
 
     def pick(self, name: str, holds: str, fails: str, inconclusive: str) -> str:

@@ -218,7 +218,7 @@ def test_each_series_of_a_users_file_is_a_unit():
 def test_an_error_that_is_rounding_is_fitted_as_zero_and_pins_nothing_down():
     exact = {"system": systems("e"), "wpe": 0.0, "mase_best": 9e-7}
     inexact = {"system": systems("a"), "wpe": paper_wpe(ON_CURVE, 0.03, 1e8), "mase_best": ON_CURVE}
-    assert paper.curve_form("", study_of(exact, inexact).series).statistic.value == pytest.approx(1)
+    assert paper.curve_form("", study_of(exact, inexact).series, "").statistic.value == pytest.approx(1)
     assert paper.refit(study_of(exact, inexact | {"system": "a"}).series)[0].empty
     line = {"system": systems("a"), "wpe": ON_CURVE / 10, "mase_best": ON_CURVE}
     assert list(paper.refit(study_of(line).series)[0].unbounded) == [True, True]

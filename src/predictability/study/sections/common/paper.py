@@ -128,15 +128,17 @@ def medians(rows: pd.DataFrame, models: Sequence[str], by: str | list[str]) -> p
     return groups.median().assign(count=groups.size()).sort_values("wpe", kind="stable").reset_index()
 
 
-def curve_form(name: str, rows: pd.DataFrame) -> Claim:
+def curve_form(name: str, rows: pd.DataFrame, data: str) -> Claim:
     return Claim(
         name,
-        "A curve of the paper's form, refitted, explains most of the variation in WPE",
+        f"A curve of the paper's form, refitted, explains most of the variation in WPE, on {data}",
         "R squared of WPE = a log2(b MASE + 1)",
         rows,
         explained(_errors_to_fit(rows), rows.wpe.to_numpy(), rows.system),
         Null("a constant WPE", 0.0),
         above=0.5,
+        topic="form",
+        data=data,
     )
 
 

@@ -98,7 +98,7 @@ def _claims(rows: pd.DataFrame, study: Study) -> Iterator[Claim]:
     if fit.empty:
         return
     yield from paper.claims(fit, study.paper_models, GENERATED, "")
-    yield paper.curve_form("curve_form", fit)
+    yield paper.curve_form("curve_form", fit, GENERATED)
     yield from shown_in("wpe_vs_mase_by_system", "generated_systems", *_within_kinds(fit))
     yield from _along_sweeps(fit)
     yield _absolute_error(fit)

@@ -25,7 +25,7 @@ def _claims(traces: pd.DataFrame, study: Study) -> Iterator[Claim]:
     if rows.empty:
         return
     yield from paper.claims(rows, study.paper_models, TRACES, "processor_", shuffled_units="program")
-    yield paper.curve_form("processor_curve_form", rows)
+    yield paper.curve_form("processor_curve_form", rows, TRACES)
     others = rows[~rows.program.isin(_LOOPS)]
     if 0 < len(others) < len(rows):
         yield Claim(

@@ -24,6 +24,7 @@ def _rows(study: Study) -> pd.DataFrame:
 
 def _claims(rows: pd.DataFrame, study: Study) -> Iterator[Claim]:
     yield from paper.claims(rows, PAPER_MODELS, PUBLIC, "public_")
+    yield paper.curve_form("public_curve_form", rows, PUBLIC)
     yield Claim(
         "public_error_rises_within_collections",
         "Within a collection, the best error rises with WPE",
