@@ -33,6 +33,7 @@ MAX_ROWS = 2_000_000
 MAX_VALUES = 20_000_000_000
 MAX_BATCHES = 10_000
 _BATCH_VALUES, _BATCH_SERIES = 2_500_000, 1_000  # a batch then takes a minute or two, far more than starting a job
+_BATCH_BYTES = 500_000_000  # of fits
 _ENOUGH_BATCHES, _MOST_GROWTH = 20, 4  # beyond so many in an experiment they grow, to so many times that size
 _LEAD_RUNS = 3  # of a built-in signal that are also forecast at many leads
 _LEAD_SERIES = 12  # likewise of a user's file or generator, whose series differ more
@@ -215,7 +216,8 @@ def _digests(signals: list[ResolvedSignal]) -> dict[str, str]:
 def _batch_count(signals: list[ResolvedSignal], batch_size: int | None) -> int:
     total = sum(signal.count for signal in signals)
     longest = max(signal.length for signal in signals) or 1  # a file may hold nothing but codes for gaps
-    size = min(max(_BATCH_VALUES // longest, 1), _BATCH_SERIES)
+    heaviest = max(signal.length * signal.bytes_of_fits for signal in signals) or 1
+    size = max(min(_BATCH_VALUES // longest, _BATCH_BYTES // heaviest, _BATCH_SERIES), 1)
     # A large experiment has jobs enough to fill a cluster, and scheduling thousands more would only slow its start.
     size = min(max(size, total // _ENOUGH_BATCHES), _MOST_GROWTH * size)
     return math.ceil(total / (batch_size or size))

@@ -41,7 +41,7 @@ def batch_request(plan: Plan, name: str, forecast_job: str = "") -> Request:
     for part in plan.batches[name].slices:
         signal, count = part.signal, part.stop - part.start
         forecasts = sum(grid.size(one.options) for one in signal.fitted.values()) * len(signal.train_fractions)
-        stored += count * signal.length * (1 + forecasts)
+        stored += count * signal.length * (1 + forecasts + signal.bytes_of_fits / 8)
         passes = sum(_fits(part, model) for model in models) if models else signal.rows / signal.count
         seconds += count * passes * (_SECONDS_A_SERIES + _SECONDS_A_VALUE * signal.length)
         copies = _COPIES_TO_ANALYSE

@@ -14,7 +14,7 @@ from predictability.assessment.series import FOR_THE_FLOOR, JUDGES
 from predictability.backtesting import backtest, check_options
 from predictability.entropy.word_length import default_word_length
 from predictability.errors import FitFailed, PredictabilityError, PredictabilityWarning, SeriesTooShort
-from predictability.forecast import MODELS, PAPER_MODELS, load_model
+from predictability.forecast import ALL_ROUNDER, MODELS, PAPER_MODELS, load_model
 from predictability.reading import load
 from predictability.reading.options import TABLES
 from predictability.runtime.plugins import load_function
@@ -30,6 +30,7 @@ from predictability.systems.custom import Custom, resolve_system
 _SERIES_AXES = ("length", "noise", "realisations")
 _RESERVED = (*PAPER_MODELS, *JUDGES)  # the study's columns and verdicts rest on these models
 _LONGEST_RECORD = 3_000  # values, for sizing the jobs of a public record
+_BLEND_BYTES, _BLEND_BYTES_WITH_EFFECTS = 200, 1_200  # the second as for hours with four covariates
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,14 @@ class ResolvedSignal:
         has_floor = self.is_measured and self.models.keys() >= set(JUDGES)
         hidden = [name for name in FOR_THE_FLOOR if has_floor and name not in self.models]
         return self.models | {name: Forecasting(name, self.train_fractions, {}) for name in hidden}
+
+    @property
+    def bytes_of_fits(self) -> int:
+        """For each value. The combination's fits keep their histories and members, and outweigh all others."""
+        if not (blend := self.fitted.get(ALL_ROUNDER)):
+            return 0
+        fits = grid.size(blend.options) * len(blend.train_fractions)
+        return fits * (_BLEND_BYTES_WITH_EFFECTS if self.is_measured else _BLEND_BYTES)
 
     @property
     def analysis_axes(self) -> Grid:

@@ -18,7 +18,7 @@ def _rows(study: Study) -> pd.DataFrame:
         rows = series[is_generated(series)]
         return rows.assign(exponent=rows.lyapunov_exact, exact=True)
     rows = series[series.family != "processor"]
-    if rows.lyapunov_estimate.isna().all():
+    if rows.lyapunov_estimate.count() < 2:  # one point shows no relation
         return rows[:0]
     system = rows.system.where(rows.family != "data", rows.source)  # the series of a file are not of one system
     return rows.assign(system=system, exponent=rows.lyapunov_estimate, exact=False)
