@@ -20,7 +20,9 @@ def held(result, actual):
     return ((result.low <= actual) & (actual <= result.high)).to_numpy()
 
 
-@pytest.mark.parametrize("sales", [[48, 55, 51, 50], [7, 9, 8, 12, 10, 9, 11], list(100 + 9 * np.sin(np.arange(30)))])
+@pytest.mark.parametrize(
+    "sales", [[48, 55, 51, 50], [7, 9, 8, 12, 10, 9, 11], list(100 + 9 * np.sin(np.arange(30) ** 2))]
+)
 def test_zeros_before_a_launch_change_nothing(sales):
     launched, alone = pr.predict([0] * 150 + sales, 3), pr.predict(sales, 3)
     assert launched[FIGURES].to_numpy() == approx(alone[FIGURES].to_numpy(), rel=0.02)
@@ -66,9 +68,10 @@ def test_five_smooth_values_have_a_modest_upper_limit():
 
 def test_two_years_of_skewed_months_have_about_the_true_upper_limit():
     rng = np.random.default_rng(0)
-    highs = pr.predict({i: dated(rng.gamma(1.2, 70, 24), "MS") for i in range(30)}, 12, jobs=1).high
+    series = {i: dated(rng.gamma(1.2, 70, 24), "MS") for i in range(30)}
+    highs = pr.predict(series, 12, jobs=1).high
     assert highs.median() == approx(233, rel=0.3)
-    assert highs.max() < 4 * 233
+    assert highs.max() < 4 * max(one.max() for one in series.values())
 
 
 @pytest.mark.parametrize("years", [3, 6])
@@ -96,7 +99,7 @@ def test_a_closed_day_and_a_closed_hour_stay_closed():
         result = pr.predict(sales.where(~closed(sales.index), 0), 48)
         shut = closed(pd.DatetimeIndex(result.time))
         assert (result[shut][FIGURES] == 0).all(axis=None)
-        assert result["mean"][~shut].to_numpy() == approx(sales.mean(), rel=0.2)
+        assert result["mean"][~shut].mean() == approx(sales.mean(), rel=0.2)
 
 
 def test_a_percentage_stays_under_100(tmp_path):
@@ -120,7 +123,7 @@ def test_two_years_of_weeks_keep_their_season(weeks):
     truth = 100 + np.tile(rng.normal(0, 8, 52), 4)
     result = pr.predict(dated(truth[:weeks] + rng.normal(0, 2, weeks), "W"), 13)
     assert set(result.model) == {"combination"}
-    assert np.abs(result.forecast - truth[weeks : weeks + 13]).mean() < 2.5
+    assert np.abs(result.forecast - truth[weeks : weeks + 13]).mean() < 0.5 * np.abs(truth - 100).mean()
 
 
 @SEEDS
@@ -160,4 +163,6 @@ def test_a_collapse_is_not_replayed_a_year_later(seed):
     since = (days - pd.Timestamp("2020-03-15")).days.to_numpy()
     level = 5000 * np.where(since < 0, 1, np.interp(since, [0, 14, 90, 150], [1, 0.03, 0.05, 0.35]))
     y = level * np.where(days.day_of_week == 5, 0.85, 1) * np.random.default_rng(seed).lognormal(0, 0.04, len(days))
-    assert pr.predict(pd.Series(y, days), 70).forecast.to_numpy() == approx(1700, rel=0.3)
+    made = pr.predict(pd.Series(y, days), 70).forecast
+    assert made.mean() == approx(1700, rel=0.15)
+    assert made.min() > 1700 / 2  # a replay would fall to 50

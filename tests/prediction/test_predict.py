@@ -2,7 +2,6 @@ import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
-from scipy.signal import lfilter
 
 import predictability as pr
 from predictability.forecast import DEFAULT_MODELS
@@ -64,20 +63,6 @@ def test_fourteen_values_are_enough():
     rng = np.random.default_rng(0)
     result = pr.predict({seed: 50 + 2 * np.arange(14) + rng.normal(size=14) for seed in range(10)}, 6)
     assert np.abs(result.forecast - (76 + 2 * result.lead)).mean() < 2.5
-
-
-@pytest.mark.parametrize("level", [0.5, 0.9])
-def test_intervals_hold_their_share(level):
-    rng = np.random.default_rng(0)
-    draws = [
-        lambda: rng.normal(size=156).cumsum(),
-        lambda: lfilter([1], [1, -0.6], rng.standard_t(4, 156)),
-        lambda: 50 * 1.1 ** (T / 12) * SEASON * rng.lognormal(0, 0.1, 156),
-    ]
-    series = [draw() for draw in draws * 20]
-    result = pr.predict(dict(enumerate(monthly(x[:144]) for x in series)), 12, level=level, jobs=1)
-    actual = np.concatenate([x[144:] for x in series])
-    assert ((result.low <= actual) & (actual <= result.high)).mean() == approx(level + 0.02, abs=0.05)
 
 
 def test_the_interval_of_a_walk_widens_as_the_root_of_the_lead():

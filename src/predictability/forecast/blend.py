@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from predictability.forecast.history import History
 
 _EFFORT, _EFFORT_POWER = 0.04, 0.75  # times the number of values to this power
+_FAVOUR = 4.0  # odds for a member that knows what the others do not
 _LEAST_SLOPE = 0.3
 _OUTER = 0.25  # of the weight, on each side
 _LONGEST_JUDGED = 64  # later leads keep this one's weights
@@ -50,10 +51,10 @@ def _blend(forecasts: FloatArray, weights: FloatArray) -> FloatArray:
 
 
 @kernel
-def _weights(errors: FloatArray, effort: float) -> FloatArray:
+def _weights(errors: FloatArray, shares: FloatArray, effort: float) -> FloatArray:
     """By member and lead, from the errors up to that lead.
 
-    They move from equal shares towards those whose blend has the least absolute error (stacking; Breiman 1996), by
+    They move from `shares` towards those whose blend has the least absolute error (stacking; Breiman 1996), by
     steps that add up to `effort`. Stopping early keeps a short history's luck out of them.
     """
     members, leads, origins = errors.shape
@@ -66,7 +67,7 @@ def _weights(errors: FloatArray, effort: float) -> FloatArray:
             for k in range(members if size > 0 else 0):
                 for j in range(members):
                     moments[k, j] += errors[k, lead, i] / size * errors[j, lead, i]
-        weights, slopes = np.full(members, 1 / members), np.empty(members)
+        weights, slopes = shares / shares.sum(), np.empty(members)
         for _ in range(steps):
             loss, total = 1e-300, 0.0
             for k in range(members):
@@ -92,9 +93,10 @@ def joined(ours: FloatArray, pretrained: FloatArray) -> FloatArray:
 
 
 class Blend(Fit):
-    def __init__(self, history: "History", members: Mapping[str, Model]) -> None:
+    def __init__(self, history: "History", members: Mapping[str, Model], favourite: str = "") -> None:
         self.names, self.models, self.held_out = list(members), list(members.values()), history.held_out
         self.members = [history.fit(model) for model in self.models]
+        self._shares = np.array([_FAVOUR * len(members) if name == favourite else 1.0 for name in members])
         self._count, self._weights = len(history.prepared.y), np.empty((len(members), 0))
 
     def weights(self, horizon: int) -> FloatArray:
@@ -102,7 +104,7 @@ class Blend(Fit):
         leads = min(horizon, _LONGEST_JUDGED, self.held_out.longest)
         if leads > self._weights.shape[1]:
             errors = np.array([self.held_out.errors(model, leads) for model in self.models])
-            self._weights = _weights(errors, _EFFORT * self._count**_EFFORT_POWER)
+            self._weights = _weights(errors, self._shares, _EFFORT * self._count**_EFFORT_POWER)
         return self._weights
 
     @property

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from predictability.forecast.contract import Fit
-from predictability.forecast.seasons import MIN_CYCLES, Periods, harmonics, moving_average
+from predictability.forecast.seasons import MIN_CYCLES, Periods, harmonics, moving_average, peaks
 from predictability.forecast.traits import bridged
 from predictability.numerics.arrays import FloatArray, IntArray
 from predictability.numerics.summaries import mean, median, standardise, variance
@@ -53,6 +53,9 @@ def profiles(x: FloatArray, periods: Periods) -> list[Season]:
             found.append(_from_under_two_cycles(y, period))
             y = y - found[-1].effects[phase]
             continue
+        standing_out = peaks(y, period)
+        standing_out -= mean(standing_out)
+        y = y - standing_out[phase]
         detrended = y - moving_average(y, period)
         trust = np.where(np.isnan(x), 1e-6, 1.0)
         trust[: period // 2] *= 0.5  # the trend is continued there, not measured
@@ -61,7 +64,7 @@ def profiles(x: FloatArray, periods: Periods) -> list[Season]:
         weights = _weights(harmonics(standardise(y), period).ratios)
         effects = np.fft.irfft(np.fft.rfft(means) * np.concatenate([[0.0], weights]), period)
         strength = 1 - variance(detrended - means[phase]) / (variance(detrended) + 1e-300)
-        found.append(Season(effects, min(2 * weights.sum(), period - 1), strength))
+        found.append(Season(effects + standing_out, min(2 * weights.sum(), period - 1), strength))
         y = y - effects[phase]
     return found
 

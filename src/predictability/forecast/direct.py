@@ -73,6 +73,11 @@ class Direct(Fit):
     def n_parameters(self) -> int:
         return len(self._regression(range(1)).weights)
 
+    @property
+    def is_led(self) -> bool:
+        """Whether a past covariate tells it something."""
+        return self._leading is not None and len(self._regression(range(1)).chosen) > 0
+
     def _bands(self, horizon: int) -> Iterator[range]:
         """Of steps ahead, from 0. A covariate acts at its own lag, so those leads have a regression each."""
         first = 0

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from predictability.forecast.history import History
 
 LONG = 400  # values, from which a quarter can be spared
+LATEST = 8  # origins, of which none is left out
 _CYCLES = 2  # of each season, that must come before the held-out values
 _LONGEST_SPAN = 2_000  # latest values, or four cycles
 _ORIGINS = 400
@@ -69,7 +70,8 @@ class HeldOut:
         span = min(max(lived // 4, 1), longest)
         self.spared = history.count >= LONG and lived - span >= _CYCLES * cycle
         first = len(y) - (span if self.spared else min(lived - lived // 4 - 1, longest))
-        self.origins = spread_evenly(np.arange(first, len(y)), _ORIGINS)
+        every = np.arange(first, len(y))
+        self.origins = np.append(spread_evenly(every[:-LATEST], _ORIGINS), every[-LATEST:])
         self.longest = min(max((len(y) - first) * 2 // 3, 1), _LONGEST_LEAD)  # lead, that has errors enough
         self._earlier = history.before(len(y) - span)
         self._forecasts: dict[object, FloatArray] = {}

@@ -16,6 +16,7 @@ from predictability.forecast.effects import Effects
 from predictability.forecast.profile import Profile
 from predictability.forecast.seasons import Periods
 from predictability.forecast.shocks import Cleaned, Shocks, find_shocks
+from predictability.forecast.smoothing import smoothed
 from predictability.numerics.arrays import FloatArray, IntArray, observed
 from predictability.numerics.kernels import kernel
 from predictability.numerics.summaries import mean
@@ -46,6 +47,10 @@ class Scale:
 
     def forward(self, x: FloatArray) -> FloatArray:
         return _forward(np.ascontiguousarray(x), self.location, self.size, self.least, self.log)
+
+    def shortfalls(self, x: FloatArray) -> FloatArray:
+        """After each number of values: how far the last lies under the least that `forward` lets a model see."""
+        return np.fmin(smoothed(x, 1.0, 1) - (self.location + self.size * self.least), 0.0)
 
     def back(self, z: FloatArray) -> FloatArray:
         return self.location + self.size * (np.exp(np.minimum(z, 50.0)) if self.log else z)
@@ -148,5 +153,6 @@ class Prepared(Fit):
             )
             if self.scale:  # a filter can run away on values quite unlike those that it was fitted on
                 made = self.scale.back(np.where(np.abs(made) < _RUNAWAY, made, np.nan))
+                made += self.scale.shortfalls(cleaned.values)[since]
             forecasts[:, early:] = self.preparation.restore(made, cleaned.levels[since], origins[early:])
         return within_reach(forecasts, x, origins, keep_sign=True)

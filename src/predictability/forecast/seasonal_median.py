@@ -15,7 +15,7 @@ from predictability.numerics.embedding import delay_vectors
 from predictability.numerics.summaries import middles
 
 _CYCLES = 5
-_FEWEST_CYCLES = 3
+FEWEST_CYCLES = 3
 _WITHOUT_SEASON = 12  # latest values
 
 
@@ -43,6 +43,6 @@ class SeasonalMedian(Fit):
 
 
 def fit_seasonal_median(y: FloatArray, periods: Periods) -> SeasonalMedian:
-    period = max((period for period in periods if count_observed(y) >= _FEWEST_CYCLES * period), default=1)
+    period = max((period for period in periods if count_observed(y) >= FEWEST_CYCLES * period), default=1)
     departures = y - _medians(y, period)[: len(y)]
     return SeasonalMedian(period, fit_ar(departures if count_observed(departures) else np.zeros(len(y))))

@@ -11,6 +11,7 @@ from itertools import islice
 from numbers import Integral
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import fdtrc
 
 from predictability.errors import PredictabilityError
@@ -20,7 +21,7 @@ from predictability.numerics.arrays import FloatArray, count_observed, whole_num
 from predictability.numerics.autocovariance import lagged_products
 from predictability.numerics.kernels import kernel
 from predictability.numerics.outliers import outlier_limit
-from predictability.numerics.summaries import mean, snap, variance
+from predictability.numerics.summaries import mean, median, snap, variance
 
 Periods = tuple[int, ...]
 Period = int | Sequence[int] | None
@@ -30,6 +31,7 @@ MAX_PERIOD = 100_000
 MOST_SEASONS = 3
 _LEVEL = 0.015  # of the test of a season that the calendar suggests
 _PEAK_LEVEL = 0.1  # the chance that so many outliers as there are fall in one phase
+_PEAK_STEPS = 2  # that a peak may last
 _SEARCH_LEVEL = 0.003  # over all the periods that a series without dates could have
 _SEARCH_CYCLES = 3
 _MULTIPLES, _MULTIPLE_LEVEL = (2, 3, 4, 5, 7, 12), 1e-3
@@ -167,14 +169,18 @@ def _search(y: FloatArray) -> Periods:
     return tuple(found)
 
 
-def _has_a_peak(y: FloatArray, period: int) -> bool:
-    """Whether one phase has been an outlier in every cycle. The test of harmonics cuts such a peak down."""
-    departures = np.pad(y[1:-1] - (y[:-2] + y[2:]) / 2, 1, constant_values=np.nan)
-    far = np.abs(departures) > outlier_limit(departures)
+def peaks(y: FloatArray, period: int) -> FloatArray:
+    """By phase: how far it stands out, if it has been an outlier in every cycle. Harmonics would cut it down."""
+    departures = (
+        y - np.sort(sliding_window_view(np.pad(y, _PEAK_STEPS, "reflect"), 2 * _PEAK_STEPS + 1))[:, _PEAK_STEPS]
+    )
+    steps = np.diff(y)
+    far = np.abs(departures) > outlier_limit(steps - median(steps))
     phase = np.arange(len(y)) % period
-    cycles = np.bincount(phase, ~np.isnan(departures))
-    always = (cycles >= MIN_CYCLES) & (np.abs(np.bincount(phase, np.where(far, np.sign(departures), 0))) == cycles)
-    return bool(always.any() and period * far.mean() ** cycles[always].max() < _PEAK_LEVEL)
+    cycles = np.bincount(phase, minlength=period)
+    always = (cycles >= MIN_CYCLES) & (np.abs(np.bincount(phase, far * np.sign(departures), period)) == cycles)
+    always &= period * far.mean() ** cycles < _PEAK_LEVEL
+    return np.where(always, np.bincount(phase, departures, period) / np.maximum(cycles, 1), 0.0)
 
 
 def find_seasons(train: FloatArray, candidates: Iterable[int] | None = None) -> Periods:
@@ -189,7 +195,7 @@ def find_seasons(train: FloatArray, candidates: Iterable[int] | None = None) -> 
     confirmed: list[int] = []
     for period in fitting(sorted(candidates), x):
         tests = (harmonics(y, period, beyond=max(confirmed, default=1)).p_value() for y in views)
-        if any(p_value < _LEVEL for p_value in tests) or _has_a_peak(views[-1], period):
+        if any(p_value < _LEVEL for p_value in tests) or peaks(views[-1], period).any():
             confirmed.append(period)
             views = [_without(y, period) for y in views]
     return tuple(confirmed)

@@ -18,6 +18,7 @@ from predictability.numerics.summaries import mean, median, middles
 _FEWEST = 12  # values, to tell what is far
 _RARE = 3  # shocks of several steps; if a series has more, they are its dynamics
 _LONGEST = 0.3  # of the history: a longer departure is no shock
+BACK = 0.25  # of a departure: a series that is nearer than this has come back
 _TURNING = -0.15  # mean product of the signs of successive steps: -1/3 for noise, and 0 for a random walk
 
 
@@ -50,7 +51,9 @@ def _episodes(a: FloatArray, limit: float, longest: int) -> IntArray:
             t += 1
             continue
         side, back = np.sign(a[t] - level), t + 1
-        while back < min(len(a), t + longest) and not side * (a[back] - level) < max(limit, abs(a[t] - level) / 4):
+        while back < min(len(a), t + longest) and not side * (a[back] - level) < max(
+            limit / 2, BACK * abs(a[t] - level)
+        ):
             back += 1
         if back < min(len(a), t + longest):
             lengths[t], kept[t:back] = back - t, np.nan
@@ -70,7 +73,7 @@ def _follow(a: FloatArray, limit: float, wary: bool, shifting: bool) -> tuple[Fl
     kept, doubts, levels, level = a.copy(), np.zeros(len(a)), np.zeros(len(a) + 1), 0.0
     for t in range(3, len(a)):
         departure = a[t] - level - _recent(kept, t)
-        if wary and departure * doubts[t - 1] > 0 and abs(departure) > limit / 2:
+        if wary and departure * doubts[t - 1] > 0 and abs(departure) > max(limit / 2, BACK * abs(doubts[t - 1])):
             if shifting:
                 level += (departure + doubts[t - 1]) / 2 if abs(departure) > abs(doubts[t - 1]) else departure
             else:
@@ -96,7 +99,6 @@ def _usual_steps(w: FloatArray, period: int) -> FloatArray:
 class Cleaned:
     values: FloatArray
     levels: FloatArray  # after each number of values; they multiply if the shocks are measured in logarithms
-    doubts: FloatArray  # not 0 at a far value
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,13 +119,13 @@ class Shocks:
     def clean(self, y: FloatArray) -> Cleaned:
         """`y` begins with the training part."""
         if self.over is None:
-            return Cleaned(y, np.zeros(len(y) + 1), np.zeros(len(y)))
+            return Cleaned(y, np.zeros(len(y) + 1))
         y = y.copy()
         y[: len(self.over)][self.over[: len(y)]] = np.nan
         doubts, levels = _follow(self.adjusted(y), self.limit, self.wary, self.shifting)
         if self.wary:
             y[doubts != 0] = np.nan
-        return Cleaned(self.at_level(y, -levels[1:]), levels, doubts)
+        return Cleaned(self.at_level(y, -levels[1:]), levels)
 
     def at_level(self, values: FloatArray, levels: FloatArray) -> FloatArray:
         return values + levels if self.least is None else values * np.exp(levels)

@@ -9,6 +9,7 @@ from predictability.numerics.arrays import FloatArray, gaps_as_zeros
 
 SCORES = np.linspace(-4.0, 4.0, 161)  # of a standard normal value: where the quantiles are kept
 SHARES = ndtr(SCORES)
+MIDDLE = len(SCORES) // 2
 _MASSES = np.diff(ndtr(np.concatenate([[-np.inf], (SCORES[1:] + SCORES[:-1]) / 2, [np.inf]])))
 _PATHS, _MOST_VALUES = 4_000, 4_000_000  # a long horizon has fewer paths
 
@@ -17,12 +18,13 @@ _PATHS, _MOST_VALUES = 4_000, 4_000_000  # a long horizon has fewer paths
 class Distribution:
     quantiles: FloatArray  # by `SHARES` and lead
     errors: FloatArray  # held-out ones by lead and origin, in standard units; they may cover only the first leads
+    width: float = np.inf  # of the history's range: no outcome counts in the mean as farther from the median
     whole: bool = False  # whether the outcomes are small counts
 
     @property
     def mean(self) -> FloatArray:
-        middle = self.quantiles[len(SCORES) // 2]
-        return np.asarray(middle + _MASSES @ (self.quantiles - middle))
+        middle = self.quantiles[MIDDLE]
+        return np.asarray(middle + _MASSES @ np.clip(self.quantiles - middle, -self.width, self.width))
 
     def quantile(self, shares: FloatArray) -> FloatArray:
         """By share and lead."""
@@ -32,19 +34,16 @@ class Distribution:
         values = low + (places - below)[:, None] * (high - low)
         return np.asarray(np.rint(values) if self.whole else values)
 
-    def mixed(self, shift: float, chance: float) -> "Distribution":
-        """With this `chance`, every outcome is moved by `shift`."""
-        values = np.concatenate([self.quantiles, self.quantiles + shift])
+    def mixed(self, medians: FloatArray, chance: float) -> "Distribution":
+        """With this `chance` for each row of `medians`, the outcomes lie around that row. The median stays."""
+        middle = self.quantiles[MIDDLE]
+        values = np.concatenate([self.quantiles, *(self.quantiles + other - middle for other in medians)])
         order = values.argsort(axis=0, kind="stable")
-        masses = np.concatenate([(1 - chance) * _MASSES, chance * _MASSES])[order]
+        masses = np.outer([1 - chance * len(medians), *[chance] * len(medians)], _MASSES).ravel()[order]
         below, values = masses.cumsum(axis=0) - masses / 2, np.take_along_axis(values, order, axis=0)
         quantiles = np.array([np.interp(SHARES, *lead) for lead in zip(below.T, values.T, strict=True)]).T
-        middle = len(SCORES) // 2
-        # The median stays, as the forecast that the other chance is weighed against.
-        quantiles[: middle + 1] = np.minimum(quantiles, self.quantiles[middle])[: middle + 1]
-        quantiles[middle:] = np.maximum(quantiles, self.quantiles[middle])[middle:]
-        quantiles[middle] = self.quantiles[middle]
-        return replace(self, quantiles=quantiles)
+        sides = np.sign(SCORES)[:, None]
+        return replace(self, quantiles=middle + sides * np.maximum(sides * (quantiles - middle), 0.0))
 
     def paths(self) -> FloatArray:
         """By path and lead. Each lead has its own quantiles, joined by a Gaussian copula."""

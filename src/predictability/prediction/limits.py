@@ -6,7 +6,7 @@ import numpy as np
 
 from predictability.forecast.history import History
 from predictability.numerics.arrays import observed
-from predictability.prediction.distribution import Distribution
+from predictability.prediction.distribution import MIDDLE, Distribution
 
 Bounds = tuple[float, float]
 
@@ -30,11 +30,14 @@ def _natural_bounds(history: History, percent: bool) -> Bounds:
 def limited(distribution: Distribution, history: History, percent: bool, bounds: Bounds) -> Distribution:
     """The user's `bounds` come last, and so always hold."""
     values, quantiles = observed(history.y), distribution.quantiles
+    width = float(np.ptp(values)) or np.inf
+    reach = width * (1 + np.sqrt(np.arange(1, quantiles.shape[1] + 1)))  # a few errors make the tails very wide
+    quantiles = np.clip(quantiles, quantiles[MIDDLE] - reach, quantiles[MIDDLE] + reach)
     steps = np.diff(observed(history.y[history.profile.start :]))
     if len(steps) >= _FEWEST_RISES and steps.min() >= 0:  # a running total
         quantiles = np.maximum.accumulate(np.maximum(quantiles, values[-1]), axis=1)
     quantiles = np.clip(quantiles, *_natural_bounds(history, percent))
     quantiles = history.profile.with_closures(quantiles, len(history.y) + np.arange(quantiles.shape[1]))
-    small = np.abs(quantiles[len(quantiles) // 2]).max() < _SMALL_COUNTS
+    small = np.abs(quantiles[MIDDLE]).max() < _SMALL_COUNTS
     whole = small and not (values % 1).any() and not any(np.isfinite(bound) and bound % 1 for bound in bounds)
-    return replace(distribution, quantiles=np.clip(quantiles, *bounds), whole=bool(whole))
+    return replace(distribution, quantiles=np.clip(quantiles, *bounds), width=width, whole=bool(whole))

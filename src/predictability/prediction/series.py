@@ -14,11 +14,14 @@ from predictability.forecast import ALL_ROUNDER, Model
 from predictability.forecast.baselines import RandomWalk
 from predictability.forecast.blend import joined
 from predictability.forecast.contract import outcomes
-from predictability.forecast.held_out import completed
+from predictability.forecast.held_out import LATEST, completed
 from predictability.forecast.history import History
 from predictability.forecast.seasons import Periods
+from predictability.forecast.shocks import BACK
 from predictability.numerics.arrays import FloatArray, count_observed, observed
-from predictability.prediction.distribution import SHARES, Distribution
+from predictability.numerics.outliers import outlier_limit
+from predictability.numerics.summaries import median
+from predictability.prediction.distribution import MIDDLE, SHARES, Distribution
 from predictability.prediction.limits import limited
 from predictability.prediction.request import Request
 from predictability.prediction.spread import around
@@ -26,7 +29,7 @@ from predictability.series import Series
 
 FEWEST_VALUES = 3
 _FEWEST_ERRORS = 3  # with fewer, the spread is that of repeating the last value
-_OTHERWISE = 0.25  # the chance that a far last value is a new level if it was taken for a spike, or the reverse
+_OTHERWISE = 0.2  # the chance of the old level, and that of the new
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,22 +70,36 @@ def _from_errors(history: History, model: Model, point: FloatArray) -> Distribut
     if np.isnan(errors).all():  # a launch with the last value, after which the step from its rest is all there is
         origins, forecasts, errors = np.array([len(y) - 1]), point[:1, None], np.full((1, 1), np.ptp(observed(y)))
     period = min(history.profile.periods, default=1)
-    return around(point, errors, forecasts, origins, len(y), period, amounts=np.fmin.reduce(y) >= 0)
+    return around(
+        point,
+        errors,
+        forecasts,
+        origins,
+        len(y),
+        period,
+        amounts=np.fmin.reduce(y) >= 0,
+        literal=model.kind == "baseline",
+    )
 
 
 def _allowing_for_doubt(distribution: Distribution, history: History, model: Model) -> Distribution:
-    """One far last value is not yet a level, and no spike either."""
-    y, prepared = history.y, history.prepared
-    if not model.informed or not prepared.cleaned.doubts[-1]:
+    """A few far values at the end are not yet a level, and no spike either. So the interval allows for both."""
+    y, first = history.y, distribution.errors[0]
+    far = np.abs(first[-LATEST:]) > outlier_limit(first)
+    if model.kind != "linear" or not far.any():
         return distribution
-    surprise = float(y[-1] - history.fit(model).from_origins(y, np.array([len(y) - 1]), 1)[0, 0])
-    return distribution.mixed(surprise if prepared.shocks.wary else -surprise, _OTHERWISE)
+    since = len(far) - int(far.argmax())
+    old = history.fit(model).from_origins(y, np.array([len(y) - since]), since + distribution.quantiles.shape[1])[:, 0]
+    surprises = observed(y[-since:] - old[:since])
+    if np.isnan(old).any() or not len(surprises) or not surprises[-1] / (surprises[0] or np.nan) > BACK:
+        return distribution
+    return distribution.mixed(old[since:] + np.array([[0.0], [median(surprises)]]), _OTHERWISE)
 
 
 def distribution_of(history: History, model: Model, horizon: int) -> Distribution:
     y, fit, end = history.y, history.fit(model), np.array([len(history.y)])
     own = fit.quantiles(y, end, horizon, SHARES)
-    point = completed(fit.from_origins(y, end, horizon), y, end)[:, 0] if own is None else own[len(own) // 2, :, 0]
+    point = completed(fit.from_origins(y, end, horizon), y, end)[:, 0] if own is None else own[MIDDLE, :, 0]
     if np.isnan(point).any():
         raise FitFailed("it has no forecast from the end of the series")
     distribution = _from_errors(history, model, point)
@@ -99,8 +116,8 @@ def _outlook(distribution: Distribution, request: Request) -> Outlook:
         mean = distribution.mean.cumsum()
     else:
         figures, mean = distribution.quantile(shares), distribution.mean
-    median, low, high, *asked = figures + 0.0  # adding 0 turns -0 into 0
-    return Outlook(median, mean, low, high, dict(zip(request.quantiles, asked, strict=True)))
+    middle, low, high, *asked = figures + 0.0  # adding 0 turns -0 into 0
+    return Outlook(middle, mean, low, high, dict(zip(request.quantiles, asked, strict=True)))
 
 
 def _predict_with(name: str, history: History, series: Series, settings: Settings, request: Request) -> Prediction:

@@ -1,6 +1,7 @@
 """The distribution around a point forecast, from the model's held-out errors.
 
-Their size follows the forecast's level, the phase of the season and the lead. What is left is their shape.
+Their size follows the forecast's level, the phase of the season, the lead and the latest errors. What is left is their
+shape, whose tails widen as Student's do with the doubt about that size.
 """
 
 import math
@@ -10,18 +11,26 @@ import numpy as np
 from scipy.special import stdtrit
 
 from predictability.forecast.held_out import lean
+from predictability.forecast.smoothing import smoothed
 from predictability.numerics.arrays import FloatArray, IntArray, gaps_as_zeros, observed
+from predictability.numerics.outliers import outlier_limits
 from predictability.numerics.persistence import independent
 from predictability.numerics.summaries import mean, quantiles
-from predictability.prediction.distribution import SHARES, Distribution
+from predictability.prediction.distribution import MIDDLE, SCORES, SHARES, Distribution
 
 _POWERS = np.linspace(0, 1, 5)  # of the level, with which errors may grow: 0.5 for counts, and 1 for ratios
 _LEAST_LEVEL = 0.05  # of the mean level, added to each
-_RECENCY = 2.0  # the latest error weighs e to this power times the earliest
+_LATEST = 12  # origins
 _NEIGHBOURS = 1.25  # leads within this ratio share their errors
-_TAIL_ERRORS = 1.5  # with so many errors beyond a quantile, they count as much as Student's t
-_MEAN_SIZE = math.sqrt(2 / math.pi)  # of a standard normal value
-_MOST_FREEDOM = 100
+_TAIL_ERRORS = 1.5  # with so many errors beyond a quantile, they count as much as a normal distribution
+_NORMAL = SCORES / math.sqrt(2 / math.pi)  # in units of its mean size
+_STRETCHES = 8  # of the origins, between which the size is seen to drift
+_FREEDOMS = (4, 200)
+
+
+def _sizes(errors: FloatArray) -> FloatArray:
+    """An outlier belongs in the tail of the shape, and must not widen the middle."""
+    return np.minimum(np.abs(errors), outlier_limits(errors)[:, None])
 
 
 def _row_means(sizes: FloatArray) -> FloatArray:
@@ -55,35 +64,57 @@ def _by_phase(sizes: FloatArray, targets: IntArray, period: int) -> FloatArray:
 
 
 def _by_lead(sizes: FloatArray, horizon: int) -> FloatArray:
-    """The mean size, with the latest counting most. It never falls, and runs on as a power of the lead."""
-    weights = ~np.isnan(sizes) * np.exp(np.linspace(0, _RECENCY, sizes.shape[1]))
-    totals = np.pad([(weights * gaps_as_zeros(sizes)).sum(axis=1), weights.sum(axis=1)], ((0, 0), (1, 0))).cumsum(
-        axis=1
-    )
+    """The mean size. It never falls, and runs on as a power of the lead."""
+    totals = np.pad([gaps_as_zeros(sizes).sum(axis=1), (~np.isnan(sizes)).sum(axis=1)], ((0, 0), (1, 0))).cumsum(axis=1)
     measured, leads = len(sizes), np.arange(1, len(sizes) + 1)
     reach = np.minimum((leads * (_NEIGHBOURS - 1)).astype(np.int64), measured - leads)
     sums, counts = totals[:, leads + reach] - totals[:, leads - 1 - reach]
-    means = np.where(counts > 1e-9, sums / np.maximum(counts, 1e-9), totals[0, -1] / totals[1, -1])
+    means = np.where(counts > 0, sums / np.maximum(counts, 1), totals[0, -1] / totals[1, -1])
     means, third, power = np.maximum.accumulate(means), measured // 3, 0.5
     if measured > 2 and means[third] > 0:
         power = min(math.log(means[-1] / means[third]) / math.log(measured / (third + 1)), 1.0)
     return np.append(means, means[-1] * (np.arange(measured + 1, horizon + 1) / measured) ** power)
 
 
+def _lately(sizes: FloatArray) -> float:
+    """The latest of these standard sizes, to the power by which the latest have foretold the next."""
+    if len(sizes) < 2:
+        return 1.0
+    recent = smoothed(np.append(1.0, sizes), 1 / _LATEST, 1)[1:] + _LEAST_LEVEL
+    recent /= 1 + _LEAST_LEVEL
+    return float(recent[-1] ** _power(sizes[None], recent[None, :-1], len(sizes)))
+
+
+def _freedom(sizes: FloatArray, count: float) -> int:
+    """The size to come is in doubt as it rests on `count` errors, and as it has drifted.
+
+    The logarithm of a size with v degrees of freedom has the variance 1 / 2v.
+    """
+    stretches = np.array_split(sizes, min(_STRETCHES, len(sizes)))
+    drift = np.log([stretch.mean() + 1e-9 for stretch in stretches]).var(ddof=1) if len(sizes) > 1 else np.inf
+    return round(np.clip(1 / (1 / max(count, 1) + 2 * drift), min(max(len(sizes), 2), _FREEDOMS[0]), _FREEDOMS[1]))
+
+
 @cache
-def _student(freedom: int) -> FloatArray:
-    return np.asarray(stdtrit(freedom, SHARES) / _MEAN_SIZE)
+def _widening(freedom: int) -> FloatArray:
+    """Student's quantiles over the normal ones."""
+    return np.asarray(stdtrit(freedom, SHARES) / np.where(SCORES, SCORES, 1.0))
 
 
-def _shape(standard: FloatArray, targets: int, freedom: float) -> FloatArray:
-    """Quantiles about the median: between the errors' own and Student's, by how many errors lie beyond each."""
-    own = quantiles(standard, SHARES)
-    own -= own[len(own) // 2]
-    own *= mean(np.abs(standard)) / (mean(np.abs(standard - np.median(standard))) or 1.0)
-    beyond = targets * np.minimum(SHARES, 1 - SHARES)
+def _shape(standard: FloatArray, count: float) -> FloatArray:
+    """Quantiles about the median: between the errors' own and normal ones, by how many errors lie beyond each."""
+    own = quantiles(observed(standard.ravel()), SHARES)
+    beyond = count * np.minimum(SHARES, 1 - SHARES)
     trust = beyond / (beyond + _TAIL_ERRORS)
-    student = _student(min(max(round(freedom), 2), _MOST_FREEDOM))
-    return np.asarray(np.sort(trust * own + (1 - trust) * np.where(np.abs(own) > np.abs(student), own, student)))
+    by_origin = _row_means(_sizes(standard).T)[~np.isnan(standard).all(axis=0)]
+    return np.sort(trust * (own - own[MIDDLE]) + (1 - trust) * _NORMAL) * _widening(_freedom(by_origin, count))
+
+
+def _skew(errors: FloatArray) -> FloatArray:
+    """By lead, how far the median lies from the mean that most models forecast. A bias of both would not last."""
+    medians = lean(errors)
+    from_mean = medians - _row_means(errors)[:, None]
+    return np.clip(from_mean, np.minimum(medians, 0), np.maximum(medians, 0))
 
 
 def around(
@@ -94,21 +125,24 @@ def around(
     end: int,
     period: int,
     amounts: bool,
+    literal: bool,
 ) -> Distribution:
-    """`errors` and their `forecasts` are by lead and origin. Only `amounts`, which are never negative, have a level."""
-    horizon, medians = len(point), lean(errors)
-    errors, targets = errors - medians, origins + np.arange(len(errors))[:, None]
-    counts, scale = independent(errors), np.ones(horizon)
-    distinct = len(np.unique(targets[~np.isnan(errors)]))
+    """`errors` and their `forecasts` are by lead and origin. Only `amounts`, which are never negative, have a level.
+
+    A `literal` point, such as the last value, stays the median.
+    """
+    horizon, skew = len(point), _skew(errors) * (not literal)
+    errors, targets = errors - skew, origins + np.arange(len(errors))[:, None]
+    count, scale = float(independent(errors).mean()), np.ones(horizon)
     if amounts and (least := _LEAST_LEVEL * mean(np.abs(forecasts).ravel())) > 0:
         levels = np.abs(forecasts) + least
-        power = _power(np.abs(errors), levels, float(counts.mean()))
+        power = _power(_sizes(errors), levels, count)
         errors, scale = errors / levels**power, (np.abs(point) + least) ** power
     if period > 1:
         phases = _by_phase(np.abs(errors), targets, period)
         errors, scale = errors / phases[targets % period], scale * phases[(end + np.arange(horizon)) % period]
-    sizes = _by_lead(np.abs(errors), horizon)
+    sizes = _by_lead(_sizes(errors), horizon)
     standard = errors / (sizes[: len(errors), None] + 1e-300)
-    shape = _shape(observed(standard.ravel()), distinct, float(counts.mean()))
-    centre = point + medians[:, 0].take(np.arange(horizon), mode="clip")
-    return Distribution(centre + np.outer(shape, scale * sizes), standard)
+    scale *= sizes * _lately(observed(_sizes(standard[:1])[0]))
+    centre = point + skew[:, 0].take(np.arange(horizon), mode="clip")
+    return Distribution(centre + np.outer(_shape(standard, count), scale), standard)

@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from predictability.forecast.drivers import Drivers
-from predictability.forecast.effects.calendar import YEAR, Calendar
+from predictability.forecast.effects.calendar import BY_DAY, BY_WEEK, YEAR, Calendar
 from predictability.forecast.effects.covariates import covariate_terms
 from predictability.forecast.effects.recurring import Day, places_of, recurring_days
 from predictability.forecast.effects.regression import Design, Equations, Solution, fit_additive
-from predictability.forecast.effects.terms import Term, cycle, roughness, spline
+from predictability.forecast.effects.terms import LEVEL_SLACK, Term, cycle, roughness, spline
 from predictability.forecast.seasons import Periods
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed
 from predictability.numerics.summaries import location_and_scale, mean
@@ -24,8 +24,9 @@ _FEWEST = 12  # values
 _LEVEL_KNOTS = 60  # at most
 _LEVEL_STEPS, _LEVEL_DAYS = 6, 7  # at least, between two knots
 _SEASON_KNOTS = 60
-_SHIFTS = (0.1, 1.0)  # times the mean, added before a logarithm
+_SHIFTS = (0.01, 0.1, 1.0)  # times the mean, added before a logarithm
 _HALF_LIFE = 2.0  # years
+_SHORT_HALF_LIFE = 0.25  # of a history under a year
 _OPEN_MINDED = 0.1  # the ridge of a term before the data have set it
 AHEAD = 64  # rows after the training part that are laid out with it, as they are likely to be asked for
 
@@ -78,11 +79,11 @@ class Layout:
     @property
     def has_cycles(self) -> bool:
         """Whether the calendar gives the seasons. Those of months are whole numbers of steps, and need no help."""
-        return self.drivers.cycles and self.step < 20
+        return self.drivers.cycles and self.step < BY_WEEK
 
     @property
     def by_day(self) -> bool:
-        return self.has_cycles and self.step < 4
+        return self.has_cycles and self.step < BY_DAY
 
     def calendar(self, rows: IntArray) -> Calendar | None:
         times = self.drivers.times
@@ -95,11 +96,17 @@ class Layout:
             else 0.0
         )
 
+    def recency(self) -> FloatArray:
+        """The weight of each training row. Without the year's terms to explain a drift, old rows must fade sooner."""
+        age = np.arange(self.stop - self.start)[::-1] * self.step * self.has_cycles
+        weights = 0.5 ** (age / (_HALF_LIFE * YEAR if age[0] > YEAR else _SHORT_HALF_LIFE * age[0] or 1.0))
+        return np.asarray(weights * weights.sum() / (weights @ weights))  # they add up to their effective number
+
     def level(self, rows: IntArray) -> Term:
         spacing = max((self.stop - self.start) / _LEVEL_KNOTS, _LEVEL_STEPS, _LEVEL_DAYS / (self.step or math.inf))
         size = math.ceil((self.stop - self.start) / spacing) + 1
         level = spline(np.maximum(self.stop - 1 - rows, 0) / spacing, size)
-        return replace(level, penalty=roughness(size, 1, slack=1e-6))
+        return replace(level, penalty=roughness(size, 1, slack=LEVEL_SLACK))
 
     def terms(self, rows: IntArray, calendar: Calendar | None) -> list[Term]:
         """The level comes first, and the recurring days last."""
@@ -176,8 +183,7 @@ def fit_effects(train: FloatArray, start: int, periods: Periods, drivers: Driver
     terms = layout.terms(rows, calendar)
     if len(terms) == 1:
         return None
-    age = np.arange(len(y))[::-1] * layout.step / YEAR
-    weights = ~np.isnan(y) * 0.5 ** (age / _HALF_LIFE if layout.has_cycles else 0 * age)
+    weights = ~np.isnan(y) * layout.recency()
     equations = Equations(Design(terms), weights)
     link = Link.of(y, None) if of_means else _likeliest_link(y, equations)
     solution = fit_additive(equations, link.forward(y), robust=not of_means)

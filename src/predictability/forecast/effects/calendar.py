@@ -13,13 +13,14 @@ from predictability.timeline.clock import day_number, easter_sundays, local_days
 from predictability.timeline.holidays import holiday_names
 
 YEAR = 365.25  # days
+WITHIN_DAYS, BY_DAY, BY_WEEK = 0.75, 4, 20  # days, under which a step is shorter than a day, a week or a month
 _MARGIN = 40  # days around the rows, whose holidays may bear on them
 _SATURDAY, _SUNDAY = 5, 6
 _PROFILE_KNOTS, _FINE_KNOTS, _COARSE_KNOTS = 48, 12, 4  # in a day
 _SMOOTH_KNOTS, _ROUGH_KNOTS, _SEASONS = 18, 52, 6  # in a year
 _MONTH_END = 3  # days, which are counted back from the next month
 _AROUND_CHRISTMAS = np.arange(-2, 9)  # 23 December to 2 January
-_AROUND_EASTER = np.arange(-3, 2)  # Thursday to Monday
+_AROUND_EASTER = np.arange(-6, 2)  # Holy Week and Easter Monday
 _AROUND_A_HOLIDAY = np.array([-2, -1, 1, 2])
 
 
@@ -39,11 +40,11 @@ class Calendar:
 
     @property
     def within_days(self) -> bool:
-        return self.step < 0.75
+        return self.step < WITHIN_DAYS
 
     @property
     def by_day(self) -> bool:
-        return self.step < 4
+        return self.step < BY_DAY
 
     @cached_property
     def named(self) -> list[IntArray]:

@@ -14,6 +14,7 @@ from predictability.series import Covariate
 _KNOTS = np.array([0.0, 0.02, 0.1, 0.25, 0.5, 0.75, 0.9, 0.98, 1.0])  # as quantiles
 _FEW_KNOTS = np.array([0.02, 0.35, 0.65, 0.98])
 _CLOCK_KNOTS = 6
+_MEMORIES = (0.15, 1.0)  # days over which a covariate's mean may act, as heat does on a building
 _FEW_COVARIATES = 12
 _BEYOND = 0.5  # of its range: how far outside it a covariate's straight line goes on
 
@@ -55,9 +56,9 @@ def covariate_terms(
         yield from (linear(straight(now, seen)), curve(now, seen, _FEW_KNOTS))
         return
     within_days = calendar is not None and calendar.within_days
-    earlier = _trailing_mean(whole, round(1 / calendar.step) if calendar and within_days else 1)
+    spans = [round(days / calendar.step) for days in _MEMORIES] if calendar and within_days else [1]
     curved = len(np.unique(seen)) > 2
-    for values in (whole, earlier):
+    for values in (whole, *(_trailing_mean(whole, span) for span in spans if span)):
         now, trained = values.take(rows, mode="clip"), values[training]
         yield linear(straight(now, trained))
         if curved:

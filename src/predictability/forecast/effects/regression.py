@@ -10,16 +10,17 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.linalg import lapack
 
-from predictability.forecast.effects.terms import Term
+from predictability.forecast.effects.terms import LEVEL_SLACK, Term
 from predictability.numerics.arrays import FloatArray, IntArray, gaps_as_zeros
 from predictability.numerics.kernels import kernel
 from predictability.numerics.persistence import inflation, persistence
-from predictability.numerics.summaries import mean
+from predictability.numerics.summaries import mean, median
 
 _ROUNDS = 3  # of weighing the rows
 _UPDATES = 2  # of the priors in each round
 _HUBER = 1.5  # mean errors, beyond which an error counts by its size and not by its square
 _MOST_PERSISTENCE = 0.95
+_JUMP, _LEAST_JUMP = 4.0, 0.2  # of the level: in median steps, and in standard deviations of the series
 _RIDGES = (1e-7, 1e9)  # the least keeps the equations solvable, and the most leaves nothing of a term
 
 
@@ -135,6 +136,17 @@ class Equations:
         return np.maximum(freedoms, 0.0), sizes
 
 
+def _allowing_jumps(level: FloatArray) -> FloatArray:
+    """The penalty of a random walk, in which a jump costs no more than the largest ordinary step.
+
+    Otherwise a collapse would be shared between the level and the season, and be replayed a year later.
+    """
+    steps, identity = np.abs(np.diff(level)), np.eye(len(level))
+    weights = 1 / np.maximum(steps / max(_JUMP * median(steps), _LEAST_JUMP), 1.0) ** 2
+    differences = np.diff(identity, axis=0)
+    return np.asarray(differences.T * weights @ differences + LEVEL_SLACK * identity)
+
+
 def fit_additive(
     equations: Equations,
     target: FloatArray,
@@ -142,7 +154,7 @@ def fit_additive(
     ridges: FloatArray | None = None,
     rounds: int = _ROUNDS,
 ) -> Solution:
-    """`target` has a spread of about 1. The weights of `equations` are 0 at its gaps."""
+    """`target` has a spread of about 1. The weights of `equations` are 0 at its gaps. The first term is the level."""
     design, prior = equations.design, equations.weights
     ridges = np.ones(len(design.penalties)) if ridges is None else ridges
     paces = design.paces()
@@ -156,6 +168,9 @@ def fit_additive(
             squares = weighted @ weighted + 1e-20
             noise = squares / max(prior.sum() - freedoms.sum(), 1.0)
             persisting = paces * min(persistence(weighted), _MOST_PERSISTENCE)
+            level = coefficients[: design.edges[1]]
+            design.penalties[0] = _allowing_jumps(level)
+            sizes[0] = level @ design.penalties[0] @ level
             ridges = np.clip(noise * inflation(persisting) * (freedoms + 1e-9) / (sizes + 1e-300), *_RIDGES)
         if robust and done < rounds:
             limit = _HUBER * mean(np.abs(residuals)) + 1e-12

@@ -7,6 +7,7 @@ import numpy as np
 
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 
+LEVEL_SLACK = 1e-6
 _SLACK = 1e-2  # the ridge on a smooth term, so that the shapes that differences do not see have a prior too
 
 
