@@ -87,7 +87,10 @@ def test_without_a_forecast_the_series_comes_first_and_the_last_value_last():
 @pytest.mark.parametrize(
     ("reach", "text"),
     [
-        (Reach(3, 12, 2, 5), "Forecast horizon: under 6 hours (the limit lies at 4 hours to 10 hours). From there on"),
+        (
+            Reach(3, 12, 2, 5),
+            "Forecast horizon: under 6 hours (the limit lies between 4 hours and 10 hours). From there on",
+        ),
         (Reach(1, 12, 1, 1), "Forecast horizon: not even 2 hours. "),
         (Reach(None, 12), "Forecast horizon: beyond 24 hours, the furthest that can be tested."),
         (Reach(42, 64, 30), "Forecast horizon: under 3.5 days (the limit lies at 2.5 days or more)."),

@@ -18,7 +18,7 @@ FEWEST_VALUES = 50
 _LONGEST_LAG = 14  # of a nonlinear dependence
 _MOST_COORDINATES = 5
 _FEWEST_STATES, _MOST_STATES = 60, 10_000
-_SEARCH_QUERIES, _QUERIES = 600, 2_000
+_SEARCH_QUERIES, _QUERIES = 450, 1_600
 _ATOM = 0.02  # share of the values: so many equal ones among continuous ones are no chance
 _GAUSSIAN = math.pi * math.sqrt(math.e)  # exp(entropy) over the mean absolute deviation
 

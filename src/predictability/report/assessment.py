@@ -60,7 +60,7 @@ def _forecast_columns(predictions: dict[str, Prediction], titles: Titles) -> lis
 
     def interval(found: Finding) -> Cell:
         step, prediction = shown(found), predictions[found.series]
-        return Cell(MISSING if prediction.reason else f"{step.low} to {step.high}", prediction.outlook.low[at][0])
+        return Cell(MISSING if prediction.reason else f"{step.low}\xa0to {step.high}", prediction.outlook.low[at][0])
 
     def model(found: Finding) -> Cell:
         return catalogue.model_cell(predictions[found.series].model, titles)

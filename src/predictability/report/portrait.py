@@ -56,8 +56,9 @@ def forecast_horizon(found: Finding) -> str:
         return f"{title}: beyond {span(times, reach.tested)}, the furthest that can be tested.{least}"
     ahead, limits = span(times, reach.steps), ""
     if reach.low and reach.low != reach.high:
-        upper = f"to {span(times, reach.high)}" if reach.high else "or more"
-        limits = f" (the limit lies at {span(times, reach.low)} {upper})"
+        low = span(times, reach.low)
+        limits = f"between {low} and {span(times, reach.high)}" if reach.high else f"at {low} or more"
+        limits = f" (the limit lies {limits})"
     if reach.steps == 1:
         return f"{title}: not even {ahead}{limits}. No forecast does much better than the series' median."
     return f"{title}: under {ahead}{limits}. From there on, no forecast does much better than the series' median."

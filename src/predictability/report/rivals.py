@@ -48,7 +48,8 @@ def ranking(standings: Standings | None, by_lead: Mapping[int, Standings]) -> li
     over = f"Over {standings.series:,} series, " if standings.series > 1 else ""
     if not standings.behind(rivals[-1]).value:
         return [f"{over}{'your' if over else 'Your'} forecasts have the same error."]
-    first = f"{over}'{best}' is the {'better' if len(rivals) == 1 else 'best'} of your forecasts."
+    doubt = "" if all(standings.behind(rival).low > 0 for rival in rivals) else " here, but not surely"
+    first = f"{over}'{best}' is the {'better' if len(rivals) == 1 else 'best'} of your forecasts{doubt}."
     margins = listed([_margin(standings, rival) for rival in rivals[:_MOST_RIVALS]])
     return list(filter(None, [first, f"On the same values it had {margins}.", _by_lead(by_lead)]))
 
