@@ -74,9 +74,9 @@ def test_a_failure_is_a_row_with_a_reason_and_no_model_stands_in(study):
 
 def test_the_report_counts_failures_keeps_text_as_text_and_leaves_out_what_has_no_data(study):
     page = (study / "results/report.html").read_text()
-    assert "2 failed, and 3 lack some figure" in page
+    assert "2 series failed, and 3 lack some figure" in page
     assert "too &lt;b&gt;high" in (study / "results/pages/overview.html").read_text()
-    assert re.findall(r'<h2 id="([^"]+)"', page) == ["generated", "own_data", "exponent", "methods", "references"]
+    assert re.findall(r'<h3 id="section-([^"]+)"', page) == ["generated", "own_data", "exponent", "measures"]
     assert "sheet/&lt;b&gt;" in page
     assert pd.read_csv(study / "results/tables/claims.csv").empty  # two systems are too few
     assert not (study / "results/figures/sliding_wpe.png").exists()
