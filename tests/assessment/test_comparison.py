@@ -10,17 +10,17 @@ import predictability as pr
 from predictability.assessment.comparison import Contest
 from predictability.assessment.findings import findings
 from predictability.assessment.floor import Reference
-from predictability.assessment.origins import Origins, plan_origins
+from predictability.assessment.origins import plan_origins
 from predictability.assessment.runs import Run
 from predictability.assessment.series import assemble
 from predictability.series import Forecasts, Series
 
 X = np.array([0.0, 1, 2, 3, 5, 4, 8, 7])
-ORIGINS = Origins(2, 4, np.empty(0, dtype=int), np.arange(4, 8), {4: ()})
+ORIGINS = plan_origins(Series("x", X), 2, 0.5, ())
 ACTUAL = np.array([[5, 4, 8, 7], [4, 8, 7, np.nan]])
 MINE = Forecasts(np.array([4, 4, 5, 6]), np.array([1, 2, 1, 1]), np.array([8.0, 9, 5, 6]))  # errors 3, 5, 1 and 2
 LOSS = np.array([[1.0] * 4, [2] * 4])
-IDEAL = Reference(False, ACTUAL - LOSS, LOSS, LOSS / 2, np.zeros(2), np.zeros(2), "model")
+IDEAL = Reference(False, ACTUAL - LOSS, LOSS, LOSS / 2, np.zeros(2), np.zeros(2))
 CONTEST = Contest(Series("x", X, forecasts={"mine": MINE}), ORIGINS, {"model": ACTUAL - 2}, "model", 2.0, IDEAL, IDEAL)
 
 

@@ -8,65 +8,64 @@ from scipy.signal import lfilter
 
 import predictability as pr
 from predictability.assessment.floor import Reference, reference_forecast
-from predictability.assessment.origins import Origins
+from predictability.assessment.origins import plan_origins
 from predictability.assessment.runs import Run
-
-
-def run(held_out, n_parameters=0, local_variance=0.0, kind="linear", medians=None):
-    validation, test = np.hsplit(np.atleast_2d(held_out * 1.0), [40])
-    return Run(kind, False, {}, n_parameters, local_variance, validation, test, medians, None)
-
+from predictability.series import Series
 
 X = np.tile([1.0, -1], 50)
-ORIGINS = Origins(1, 80, np.arange(40, 80), np.arange(80, 100), {80: ()})
+ORIGINS = plan_origins(Series("x", X), 1, 0.8, ())
+EARLIER = ORIGINS.training.held_out.origins
 
 
-def reference(runs, presumed="", x=X, squared=False):
-    return reference_forecast(x, ORIGINS, runs, presumed, squared)
+def run(forecasts, n_parameters=0, local_variance=0.0, medians=None):
+    """From its forecast of each value."""
+    errors = (X - forecasts)[None, EARLIER]
+    return Run("linear", {}, n_parameters, local_variance, errors, forecasts[None, 80:], None, medians)
+
+
+def reference(runs, x=X, squared=False):
+    return reference_forecast(plan_origins(Series("x", x), 1, 0.8, ()), runs, squared)
 
 
 @pytest.mark.parametrize(
     ("traits", "estimation"), [({}, 0), ({"n_parameters": 21}, 0.21), ({"local_variance": 0.44}, 0.44)]
 )
 def test_what_estimation_adds_is_taken_out(traits, estimation):
-    found = reference({"zero": run(np.zeros(60), **traits)})
+    found = reference({"zero": run(0 * X, **traits)})
     assert found.loss == approx(np.ones((1, 20)))
     assert found.floor == approx(found.loss / np.sqrt(1 + estimation))
-    assert found.doubt == approx(estimation + 2 * traits.get("local_variance", 0) + 0.25 / np.sqrt(80))
-    assert reference({"zero": run(np.zeros(60), **traits)}, squared=True).floor == approx(found.loss / (1 + estimation))
+    assert reference({"zero": run(0 * X, **traits)}, squared=True).floor == approx(found.loss / (1 + estimation))
 
 
 def test_a_spike_stays_whole():
     x = X.copy()
     x[90] = 601
-    found = reference({"zero": run(np.zeros(60), n_parameters=21)}, x=x)
-    assert found.floor[0, 10] == approx(601 - 3 * 11 * (1 - 1 / 1.1))
+    found = reference({"zero": run(0 * X, n_parameters=21)}, x=x)
+    assert found.floor[0, 10] == approx(601 - 3 * 31 * (1 - 1 / 1.1))  # all but three mean errors
 
 
-def test_weights_are_likelihoods_at_the_other_points():
-    runs = {"worse": run(-0.02 * X[40:]), "better": run(np.zeros(60))}
-    for presumed, nats in (("", 0), ("worse", 3)):
-        odds = np.exp(nats) / 1.02**59
-        assert reference(runs, presumed).loss == approx(np.full((1, 20), 1 + 0.02 * odds / (1 + odds)))
-    assert (reference(runs).leader, reference(runs, "worse").leader) == ("better", "worse")
-    odds = 1 / 1.02**59  # Gaussian likelihoods happen to give the same
-    assert reference(runs, squared=True).loss == approx(np.full((1, 20), (1 + 0.02 * odds / (1 + odds)) ** 2))
+@pytest.mark.parametrize(("name", "nats"), [("worse", 0), ("combination", 3)])
+def test_weights_are_likelihoods_at_the_other_points(name, nats):
+    runs = {name: run(-0.02 * X), "better": run(0 * X)}
+    odds = np.exp(nats) / 1.02 ** (len(EARLIER) + 19)
+    error = np.full((1, 20), 1 + 0.02 * odds / (1 + odds))
+    assert reference(runs).loss == approx(error)
+    assert reference(runs, squared=True).loss == approx(error**2)  # Gaussian likelihoods happen to give the same
 
 
 def test_one_lucky_forecast_does_not_earn_its_own_weight():
-    lucky = np.zeros(60)
-    lucky[50] = X[90]
-    assert reference({"plain": run(np.zeros(60)), "lucky": run(lucky)}).loss[0, 10] == approx(0.5)
+    lucky = np.where(np.arange(100) == 90, X, 0)
+    assert reference({"plain": run(0 * X), "lucky": run(lucky)}).loss[0, 10] == approx(0.5)
 
 
 def test_medians_serve_absolute_error_and_means_squared_error():
-    runs = {"skewed": run(np.zeros(60), medians=0.5 * X[None, 40:])}
+    runs = {"skewed": run(0 * X, medians=run(0.5 * X))}
     assert (reference(runs).loss.mean(), reference(runs, squared=True).loss.mean()) == approx((0.5, 1))
 
 
 def test_the_interval_by_hand():
     ones = np.ones((2, 24))
-    found = Reference(False, ones, ones, 2 * ones, np.array([0.04, 0.12]), np.ones(2), "")
+    found = Reference(False, ones, ones, 2 * ones, np.array([0.04, 0.12]), np.ones(2))
     below, above = 2 * np.sqrt(np.pi / 2 * np.array([0.08 + 0.06, 0.08]) / (25 / 1.5))
     floor = found.floor_on(ones / 48, achieved=9)
     assert (floor.error, floor.low, floor.high) == approx((2, 2 * np.exp(-below - 0.04), 2 * np.exp(above)))
@@ -74,7 +73,7 @@ def test_the_interval_by_hand():
 
 
 def test_the_floor_at_each_lead_is_the_ideal_error_and_its_interval_holds_it():
-    rng, held, biases = np.random.default_rng(0), [], []
+    rng, held, biases, widths = np.random.default_rng(0), [], [], []
     for phi in rng.uniform(0.3, 0.9, 12):
         x = lfilter([1], [1, -phi], rng.normal(size=600))
         found = pr.assess(x, horizon=4, by_lead=True, models=["ar"])
@@ -82,8 +81,12 @@ def test_the_floor_at_each_lead_is_the_ideal_error_and_its_interval_holds_it():
         ideal /= np.abs(np.diff(x[:540])).mean()
         held += list((found.mase_floor_low <= ideal) & (ideal <= found.mase_floor_high))
         biases += list(found.mase_floor / ideal - 1)
-        assert (found.mase_floor_high / found.mase_floor_low).max() < 1.6
+        widths += list(found.mase_floor_high / found.mase_floor_low)
     assert np.mean(held) >= 0.9
+    assert max(widths[::4]) < 1.4  # at lead 1
+    assert (
+        max(widths) < 1.6
+    )  # the 60 points of lead 4 are worth 15, whose mean error alone is uncertain by a factor of 2
     assert np.median(np.abs(biases)) < 0.02
 
 

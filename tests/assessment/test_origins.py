@@ -9,8 +9,7 @@ from pytest import approx
 from scipy.signal import lfilter
 
 import predictability as pr
-from predictability.assessment.origins import Origins, plan_origins
-from predictability.assessment.recommendation import independent_points, presumed_model, recommend
+from predictability.assessment.origins import plan_origins
 from predictability.forecast import DEFAULT_MODELS, Fit
 from predictability.series import Forecasts, Series
 
@@ -22,21 +21,27 @@ def walk(n, seed=0):
 
 
 @pytest.mark.parametrize(
-    ("n", "horizon", "fraction", "split", "first_validated", "refits"),
+    ("n", "horizon", "fraction", "split", "refits"),
     [
-        (1000, 1, None, 900, 675, [900]),
-        (60, 1, None, 48, 36, [48]),
-        (100, 12, None, 77, 54, [77]),
-        (15, 1, None, 8, 6, [8, 13]),
-        (30, 1, 0.9, 27, 18, [27]),
-        (30, 1, 0.3, 9, 6, [9]),
-        (20_000, 1, None, 18_000, 16_000, [18_000]),
+        (1000, 1, None, 900, [900]),
+        (60, 1, None, 48, [48]),
+        (100, 12, None, 77, [77]),
+        (15, 1, None, 8, [8, 13]),
+        (30, 1, 0.9, 27, [27]),
+        (30, 1, 0.3, 9, [9]),
+        (20_000, 1, None, 18_000, [18_000]),
     ],
 )
-def test_the_split(n, horizon, fraction, split, first_validated, refits):
+def test_the_split(n, horizon, fraction, split, refits):
     origins = plan_origins(Series("x", walk(n)), horizon, fraction)
-    assert (origins.split, origins.validation[0], origins.refits) == (split, first_validated, refits)
-    assert (list(origins.test), origins.validation[-1]) == (list(range(split, n)), split - 1)
+    assert (origins.split, origins.refits) == (split, refits)
+    assert (list(origins.test), origins.training.held_out.origins[-1]) == (list(range(split, n)), split - 1)
+
+
+def test_a_long_horizon_thins_the_origins():
+    origins = plan_origins(Series("x", walk(20_000)), 1680, None)
+    assert 100 < len(origins.test) < 200
+    assert (origins.test[0], origins.test[-1]) == (18_000, approx(20_000, abs=15))
 
 
 @pytest.mark.parametrize(
@@ -63,13 +68,17 @@ def test_origins_whose_targets_are_unseen_or_too_far_are_left_out():
     series = Series("x", x, None, (), {"mine": given})
     assert list(plan_origins(series, 3, None).test) == [100, 171, 190]
     assert list(plan_origins(series, 3, 0.8).test) == [171, 190]
-    assert list(plan_origins(series, 3, None, (52,)).seasons.items()) == [(100, (52,)), (171, (52,))]
 
 
-def test_validation_begins_after_a_launch_and_each_fit_has_its_own_seasons():
-    assert plan_origins(Series("x", np.append(np.zeros(500), walk(500))), 1, None).validation[0] == 800
-    origins = Origins(1, 50, np.empty(0), np.empty(0), {50: (), 80: (12,)})
-    assert [origins.periods_at(known) for known in (40, 79, 80)] == [(), (), (12,)]
+def test_the_held_out_errors_begin_after_a_launch():
+    origins = plan_origins(Series("x", np.append(np.zeros(500), walk(500))), 1, None)
+    assert origins.training.held_out.origins[0] == 800
+
+
+def test_a_filled_forecast_column_is_judged_after_a_late_launch():
+    sales = np.append(np.zeros(250), np.random.default_rng(0).poisson(30, 150))
+    row = pr.assess(pd.DataFrame({"y": sales, "mine": 1.5 * 30 * (sales > 0)}), forecast="mine").iloc[0]
+    assert (row.verdict, row.test_points) == ("can_improve", 60)
 
 
 def test_a_table_of_cutoffs_is_scored_at_each_lead():
@@ -139,44 +148,34 @@ def test_the_exponent_is_given_per_unit_of_time():
     assert (row.lyapunov, row.lyapunov_per_time) == approx((np.log(2), 10 * np.log(2)), rel=0.05)
 
 
-def choice(errors, presumed, n=30):
-    """Each model misses by so much, to either side in turn."""
-    origins, turns = Origins(1, 100 + n, np.arange(100, 100 + n), np.empty(0), {}), (-1.0) ** np.arange(n)
-    train = np.arange(100.0 + n)
-    return recommend(train, origins, {name: train[None, 100:] + turns * e for name, e in errors.items()}, presumed)
-
-
-def test_the_presumed_model_stays_until_it_is_beaten_by_five_nats():
-    assert choice({"ets": 1, "combination": np.exp(4.9 / 30)}, "combination") == "combination"
-    assert choice({"ets": 1, "combination": np.exp(5.1 / 30)}, "combination") == "ets"
-    assert choice({"ets": 1, "combination": 1}, "combination", n=399) == "combination"
-    assert choice({"ets": 1, "combination": 1}, "combination", n=400) == "ets"
-    assert choice({"ets": 1, "random_walk": 1.01}, "random_walk", n=400) == "random_walk"
-    assert choice({"ets": 0, "combination": 1e-9}, "combination") == "ets"
-    assert choice({"ets": np.nan, "combination": np.nan}, "combination") == "combination"
-
-
-def test_otherwise_the_simplest_within_a_near_tie_wins():
-    assert choice({"mine": 1, "ets": 1.001, "ar": 1.004, "naive": 1.006}, "") == "ar"
-    uneven = 1.05 + 0.3 * np.repeat([1, -1], 15)  # its excess has a standard error of 0.055
-    assert choice({"ets": 1, "ar": uneven}, "") == "ar"
-    assert choice({"ets": 1, "ar": uneven + 0.01, "naive": np.nan}, "") == "ets"
-
-
-def test_overlapping_forecasts_count_for_less():
-    assert [independent_points(np.arange(25), lead) for lead in (1, 12)] == [25, 3]
-    assert independent_points(np.arange(100, 125), 12) == 3
-    assert [independent_points(np.arange(0, 100, 20), 12), independent_points(np.arange(0), 1)] == [5, 0]
-
-
-def test_which_model_is_presumed():
+def test_the_blend_is_advised_unless_another_wins_decisively():
     rng = np.random.default_rng(0)
-    e = rng.normal(size=300)
-    kinds = [e, e.cumsum(), (e + 0.5).cumsum(), e[:90], lfilter([1], [1, -0.6], e), rng.poisson(0.3, 300) * 1.0]
-    origins = Origins(1, 300, np.empty(0), np.empty(0), {300: ()})
-    found = [presumed_model(x, origins, DEFAULT_MODELS) for x in kinds]
-    assert found == ["naive", "random_walk", "combination", "combination", "combination", "intermittent"]
-    assert presumed_model(e, origins, ["ets"]) == ""
+    e = rng.normal(size=600)
+    usual = {"noise": e, "walk": e.cumsum(), "short": e[:30], "autoregression": lfilter([1], [1, -0.6], e)}
+    assert set(pr.assess(usual, jobs=1).recommended) == {"combination"}
+    assert pr.assess(rng.poisson(0.3, 300)).recommended[0] == "intermittent"
+    assert pr.assess(pr.generate("henon", 600)).recommended[0] in ("local_linear", "kernel_ridge")
+
+
+@pytest.mark.parametrize("system", ["ar", "logistic", "cosine"])
+def test_the_advice_is_what_predict_does(system):
+    x = pr.generate(system, 500, noise=0.02)
+    row = pr.assess(x, 3, train_fraction=0.9).iloc[0]
+    assert pr.predict(x[:450], 3).model[0] == row.recommended
+
+
+def test_the_forecast_horizon_belongs_to_the_series():
+    x = lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=240))
+    table = pd.DataFrame({"ds": pd.date_range("2000", periods=240, freq="MS"), "y": x, "mine": np.roll(x, 1)})
+    options = [
+        {"values": "y"},
+        {"values": "y", "horizon": 12},
+        {"forecast": "mine"},
+        {"values": "y", "models": "naive"},
+    ]
+    rows = pd.concat(pr.assess(table, **one) for one in options)
+    assert len(rows[["forecast_horizon", "forecast_horizon_low"]].drop_duplicates()) == 1
+    assert (rows.forecast_horizon_low <= 4).all() and not (rows.forecast_horizon_high < 4).any()
 
 
 @dataclass

@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from predictability.assessment.reach import forecast_horizon
-from predictability.assessment.runs import Run
 from predictability.forecast import Fit
 
 X = 100 + np.tile([0.0, 1, -1], 100)  # the median is 100, and misses by 2 / 3
@@ -16,6 +15,8 @@ class Worsening(Fit):
     """At lead h it has h times `share` of the median's error. It has no forecast from every tenth origin."""
 
     share: float
+    n_parameters: int = 0
+    local_variance: float = 0.0
 
     def from_origins(self, x, origins, horizon):
         leads = np.arange(1, horizon + 1)[:, None]
@@ -24,7 +25,7 @@ class Worsening(Fit):
 
 
 def run(share, n_parameters=0, local_variance=0.0):
-    return Run("linear", False, {}, n_parameters, local_variance, None, None, None, Worsening(share))
+    return Worsening(share, n_parameters, local_variance), False
 
 
 @pytest.mark.parametrize(
@@ -35,7 +36,7 @@ def run(share, n_parameters=0, local_variance=0.0):
         ([run(0.091)], 10),
         ([run(0.04)], 23),
         ([run(0.5), run(0.091)], 10),
-        ([run(0.091, n_parameters=222)], 5),  # errors on 297 values double
+        ([run(0.091, n_parameters=222)], 5),  # errors on 297 values more than double
         ([run(0.182, local_variance=3)], 10),
         ([run(0.03)], None),
     ],

@@ -7,9 +7,8 @@ from pytest import approx
 import predictability as pr
 from predictability.forecast import load_model
 from predictability.forecast.baselines import RandomWalk
-from predictability.forecast.combination import _blend
-from predictability.forecast.contract import Fit
-from predictability.forecast.preparation import Prepared, Scale
+from predictability.forecast.blend import _blend, _weights
+from predictability.forecast.history import History
 from predictability.forecast.seasonal_median import _medians
 
 RNG = np.random.default_rng(0)
@@ -58,19 +57,18 @@ def test_the_seasonal_median_looks_back_a_few_cycles(period, cycles):
         assert found == approx(np.median(values) if values else np.nan, nan_ok=True)
 
 
-class Steady(Fit):
-    def from_origins(self, x, origins, horizon):
-        return np.zeros((horizon, len(origins)))
-
-
-def test_two_far_errors_on_one_side_move_the_forecast_by_the_lesser():
-    x = np.array([-9, 9, 0, 5, 0, 4, 6, 3, -4, -7, np.nan, -7, 1.5, 1.5])
-    fit = Prepared(Steady(), 0, (), Scale(0.0, 1.0, -np.inf), robust=False, far=2.0)
-    expected = np.array([0, 0, 0, 0, 0, 0, 4, 3, 0, -4, 0, 0, 0, 0])
-    for origins in (np.arange(1, 15), np.array([2, 7, 10]), np.array([8, 9, 14])):
-        assert np.array_equal(fit.from_origins(x, origins, 2), [expected[origins - 1]] * 2)
+def test_the_weights_tend_to_those_of_least_variance():
+    """For independent errors those go with the inverse variances (Bates and Granger 1969)."""
+    errors = np.array([1.0, 2.0])[:, None, None] * RNG.normal(size=(2, 1, 20_000))
+    assert _weights(errors, np.ones(2), 50.0)[:, 0] == approx([0.8, 0.2], abs=0.05)
+    assert _weights(errors, np.ones(2), 0.01)[:, 0] == approx([0.5, 0.5], abs=0.01)
 
 
 def test_a_fit_that_runs_away_has_no_forecast():
-    fit = Prepared(RandomWalk(), 0, (), Scale(0.0, 1.0, -np.inf), robust=False, far=np.inf)
-    assert fit.one_step([1, 1e60, 2, 3], 1) == approx([1, np.nan, 2], nan_ok=True)
+    fit = History(np.array([-1.0, 2, 0, 1])).prepared.fit(lambda y, periods: RandomWalk())
+    assert fit.one_step([-1, 2, 0, 1, 1e60, 2, 3], 4) == approx([1, np.nan, 2], nan_ok=True)
+
+
+def test_an_amount_that_turns_negative_is_followed():
+    x = 20 + np.append(RNG.normal(size=100).cumsum(), np.linspace(0, -50, 100))
+    assert pr.backtest(x, "combination", 0.5).forecast[0, -1] == approx(x[-1], abs=2)

@@ -5,10 +5,8 @@ import pytest
 from pytest import approx
 
 import predictability as pr
-from predictability.assessment.origins import plan_origins
-from predictability.assessment.runs import run_model
 from predictability.forecast import MODELS, load_model
-from predictability.series import Series
+from predictability.forecast.history import History
 
 REFITTED = [name for name in MODELS if load_model(name).refit]
 SERIES = {
@@ -56,23 +54,26 @@ def test_nothing_of_the_first_fits_coefficients_is_left(name):
     assert errors[0] == approx(errors[1], rel=0.1)
 
 
-def test_validation_keeps_the_order_and_estimates_on_earlier_values():
-    x = pr.generate("arima", 400, d=0, phi=0.3, theta=0.6)
-    series = Series("x", x)
-    origins, ar = plan_origins(series, 2, 0.9), load_model("ar")
-    run = run_model(series, ar, origins)
-    expected = ar.fit(x[: origins.validation[0]], **run.settings).from_origins(x, origins.validation, 2)
-    assert run.validation == approx(expected)
+def test_a_long_history_holds_out_its_last_quarter_and_keeps_the_order():
+    x, ar = pr.generate("arima", 400, d=0, phi=0.3, theta=0.6), load_model("ar")
+    table = History(x).held_out
+    expected = ar.fit(x[:300], **ar.fit(x).settings).from_origins(x, np.arange(300, 400), 2)
+    assert table.errors(ar, 2)[0] == approx(x[300:] - expected[0])
+    assert table.forecasts(ar, 2) == approx(expected)
 
 
 def test_settings_that_need_more_values_are_chosen_anew():
-    x = pr.generate("ar", 60)
-    x[:27] = np.nan
-    series = Series("x", x)
-    origins, ar = plan_origins(series, 1, 0.9), load_model("ar")
-    greedy = type(ar)(ar.fit, "", "linear", refit=lambda fit, train: ar.fit(train, order=40))
-    expected = ar.fit(x[: origins.validation[0]]).from_origins(x, origins.validation, 1)
-    assert run_model(series, greedy, origins).validation == approx(expected)
+    x, ar = pr.generate("ar", 400), load_model("ar")
+    greedy = type(ar)(ar.fit, "", "linear", refit=lambda fit, train: ar.fit(train, order=400))
+    assert History(x).held_out.forecasts(greedy, 1)[0] == approx(ar.fit(x[:300]).one_step(x, 300))
+
+
+def test_the_errors_of_a_short_history_are_as_large_as_those_on_new_values():
+    rng, ar = np.random.default_rng(0), load_model("ar")
+    noise = rng.normal(size=(200, 100))
+    held_out = [History(x[:60]).held_out.errors(ar, 1, order=10) for x in noise]
+    new = [x[60:] - ar.fit(x[:60], order=10).one_step(x, 60) for x in noise]
+    assert np.nanmean(np.abs(held_out)) == approx(np.abs(new).mean(), rel=0.04)
 
 
 @pytest.mark.parametrize("noise", [0, 0.05])

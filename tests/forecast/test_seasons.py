@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
-from predictability.forecast.spikes import jumps_revert, spike_times, without_spikes
 from pytest import approx
 from scipy.signal import lfilter
+from scipy.stats import binomtest
 
 import predictability as pr
 from predictability.forecast.decomposition import profiles
 from predictability.forecast.seasonal_median import fit_seasonal_median
 from predictability.forecast.seasons import _over_noise, find_seasons
+from predictability.forecast.shocks import find_shocks
 from predictability.forecast.traits import is_intermittent, launch
 
 
@@ -16,10 +17,13 @@ def seasonless(rng, n):
     return [e, e.cumsum(), lfilter([1], [1, -0.7], e), np.exp(0.02 * np.arange(n) + 0.1 * e), rng.poisson(0.5, n) * 1.0]
 
 
-@pytest.mark.parametrize(("candidates", "n", "most"), [((12,), 60, 0.04), ((7, 365), 1100, 0.09), (None, 200, 0.02)])
-def test_seasons_are_seldom_invented(candidates, n, most):
+@pytest.mark.parametrize(("candidates", "n"), [((12,), 60), ((7, 365), 1100), (None, 200)])
+def test_seasons_are_seldom_invented(candidates, n):
+    """Each candidate is tested at 1.5%, on the values and on their logarithms. A search has that level as a whole."""
     rng = np.random.default_rng(0)
-    assert np.mean([bool(find_seasons(x, candidates)) for _ in range(60) for x in seasonless(rng, n)]) <= most
+    invented = [bool(find_seasons(x, candidates)) for _ in range(60) for x in seasonless(rng, n)]
+    level = 2 * 0.015 * len(candidates) if candidates else 0.015
+    assert binomtest(sum(invented), len(invented), level, alternative="greater").pvalue > 0.05
 
 
 @pytest.mark.parametrize("period", [2, 4, 7, 12, 24, 52, 100])
@@ -77,19 +81,20 @@ def test_zeros_before_a_launch_are_not_intermittent():
 def test_spikes_are_told_from_shifts_and_from_seasonal_peaks():
     t = np.arange(140)
     x = 10 + 30.0 * (t % 7 == 6) + np.random.default_rng(0).normal(size=140)
-    assert (without_spikes(x, (7,)) == x).all()
-    x[50] += 500
-    x[100:] += 200
-    spikes, shifts = spike_times(x, (7,))
-    assert (list(spikes), list(shifts)) == ([50], [100])
-    assert without_spikes(x, (7,))[50] < 50
-    assert without_spikes(x, (7,))[101:] == approx(x[101:])
+    assert find_shocks(x, (7,)).clean(x).values == approx(x)
+    shocked = x + 500 * (t == 50) + 200 * (t >= 100)
+    shocks = find_shocks(shocked, (7,))
+    cleaned = shocks.clean(shocked)
+    assert shocks.spikes == (50,)
+    assert list(np.flatnonzero(np.isnan(cleaned.values))) == [50, 100]  # a new level shows at its second value
+    assert cleaned.values[101:] == approx(x[101:], abs=4)
+    assert cleaned.levels[-1] == approx(200, abs=4)
 
 
 def test_the_latest_jump_of_a_walk_is_believed_and_that_of_noise_is_not():
     e = np.random.default_rng(0).normal(size=200)
-    assert jumps_revert(e, ())
-    assert not jumps_revert(e.cumsum(), ())
+    assert find_shocks(e, ()).wary
+    assert not find_shocks(e.cumsum(), ()).wary
 
 
 def test_a_holiday_does_not_enter_the_seasonal_median():

@@ -73,8 +73,9 @@ def test_holidays_and_bridge_days():
     free = days.isin(pd.to_datetime(list(holidays.DE(subdiv="HE", years=range(2021, 2025)))))
     off = free | (days.day_of_week >= 5)
     bridge = ~off & np.roll(off, 1) & np.roll(off, -1)
+    bridge[-1] = False
     truth = 1000 * np.where(off, 0.3, 1) * np.where(bridge, 0.6, 1)
-    assert bridge[-35:].any()
+    assert bridge[-35:].sum() == 2
     assert forecast(days, truth, 35, holidays="DE-HE") == approx(truth[-35:], rel=0.15)
 
 

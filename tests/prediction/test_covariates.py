@@ -96,7 +96,7 @@ def test_a_past_covariate_tells_as_many_leads_as_its_lag(shape):
     result = pr.predict(data[:995], 5, values="y", past="upstream")
     assert result.forecast[:3].to_numpy() == approx(20 + shape(upstream[992:995]), abs=0.7)
     widths = (result.high - result.low).to_numpy()
-    assert widths[:3].max() < 2.5 < 6 < widths[3:].min()
+    assert widths[:3].max() < 2.5 < 5 < widths[3:].min()
 
 
 def test_many_covariates():

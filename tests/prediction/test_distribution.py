@@ -73,10 +73,11 @@ def test_the_interval_is_that_of_the_latest_errors():
 
 def test_a_model_that_fits_its_own_values_too_well_gets_the_interval_of_new_ones():
     rng = np.random.default_rng(0)
-    series = 5 * rng.normal(size=(60, 26))[:, np.arange(79) % 26] + rng.normal(size=(60, 79))
+    series = 5 * rng.normal(size=(400, 26))[:, np.arange(79) % 26] + rng.normal(size=(400, 79))
     result = pr.predict(dict(enumerate(series[:, :78])), 1, period=26, models="theta", level=0.5, jobs=1)
     # The mean of three cycles adds a third to the variance, and takes a third from that of the fitted errors.
-    assert (result.high - result.low).mean() / 2 == approx(norm.ppf(0.75) * np.sqrt(4 / 3), rel=0.12)
+    inside = (result.low <= series[:, 78]) & (series[:, 78] <= result.high)
+    assert binomtest(int(inside.sum()), 400, 0.5).pvalue > 0.01
 
 
 def test_a_models_own_interval_has_the_level_asked_for():

@@ -17,13 +17,16 @@ from predictability.assessment.traits import Traits
 from predictability.assessment.worth import measure_worth
 from predictability.backtesting import mase_scale
 from predictability.errors import SeriesTooShort
+from predictability.forecast import ALL_ROUNDER
+from predictability.forecast.combination import MEMBERS
 from predictability.forecast.contract import check_horizon
+from predictability.forecast.traits import is_intermittent
 from predictability.lyapunov import Lyapunov, max_lyapunov
 from predictability.numerics.resolution import without_flicker
 from predictability.series import Series
 
 JUDGES = ("ar", "local_linear")  # without these, structure would be missed and the floor too high
-FOR_THE_FLOOR = ("naive", "random_walk", "intermittent", "combination", *JUDGES)  # run whatever models are asked for
+FOR_THE_FLOOR = ("naive", "random_walk", "intermittent", ALL_ROUNDER, *MEMBERS, *JUDGES)  # whatever is asked for
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +64,7 @@ def assemble(
     if runs.keys() >= set(JUDGES):
         structure = classify(x, partial(residuals, origins, made), lyapunov, origins.periods)
         floor = judge = reference_forecast(origins, made, squared=False)
-        if floor and origins.latest.profile.intermittent:
+        if floor and (origins.latest.profile.intermittent or is_intermittent(origins.latest.profile.while_open(x))):
             judge = reference_forecast(origins, made, squared=True)
         reach = reach_of(origins, made, nonlinear=structure.name in ("nonlinear", "chaotic"))
 

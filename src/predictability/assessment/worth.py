@@ -60,8 +60,8 @@ def measure_worth(origins: Origins, runs: Mapping[str, Run], floor: float) -> Wo
 
     def reference(*without: int) -> Reference | None:
         lesser = replace(origins, histories=replace(origins.histories, drivers=drivers.without(*without)))
-        plan = lesser if without else origins
-        return reference_forecast(origins, blind | succeeded(run_models(models, plan)), squared=False)
+        made = succeeded(run_models(models, lesser)) if without else {name: runs[name] for name in names}
+        return reference_forecast(origins, blind | made, squared=False)
 
     places = range(len(drivers.given))
     informed, alone = reference(), reference(*places)

@@ -12,10 +12,10 @@ from scipy.special import stdtrit
 
 from predictability.forecast.held_out import lean
 from predictability.forecast.smoothing import smoothed
-from predictability.numerics.arrays import FloatArray, IntArray, gaps_as_zeros, observed
+from predictability.numerics.arrays import FloatArray, IntArray, count_observed, gaps_as_zeros, observed
 from predictability.numerics.outliers import outlier_limits
 from predictability.numerics.persistence import independent
-from predictability.numerics.summaries import mean, quantiles
+from predictability.numerics.summaries import mean, quantiles, variance
 from predictability.prediction.distribution import MIDDLE, SCORES, SHARES, Distribution
 
 _POWERS = np.linspace(0, 1, 5)  # of the level, with which errors may grow: 0.5 for counts, and 1 for ratios
@@ -76,23 +76,25 @@ def _by_lead(sizes: FloatArray, horizon: int) -> FloatArray:
     return np.append(means, means[-1] * (np.arange(measured + 1, horizon + 1) / measured) ** power)
 
 
-def _lately(sizes: FloatArray) -> float:
-    """The latest of these standard sizes, to the power by which the latest have foretold the next."""
-    if len(sizes) < 2:
-        return 1.0
-    recent = smoothed(np.append(1.0, sizes), 1 / _LATEST, 1)[1:] + _LEAST_LEVEL
-    recent /= 1 + _LEAST_LEVEL
-    return float(recent[-1] ** _power(sizes[None], recent[None, :-1], len(sizes)))
+def _lately(sizes: FloatArray) -> FloatArray:
+    """At each origin and at the end: the latest standard sizes, to the power by which they foretell the next."""
+    recent = (smoothed(np.append(1.0, sizes), 1 / _LATEST, 1)[1:] + _LEAST_LEVEL) / (1 + _LEAST_LEVEL)
+    return recent ** _power(sizes[None], recent[None, :-1], count_observed(sizes))
 
 
-def _freedom(sizes: FloatArray, count: float) -> int:
-    """The size to come is in doubt as it rests on `count` errors, and as it has drifted.
+def _freedom(standard: FloatArray, count: float, targets: int) -> int:
+    """The size to come is in doubt as it rests on `count` independent errors, and as it has drifted.
 
     The logarithm of a size with v degrees of freedom has the variance 1 / 2v.
     """
+    sizes = _row_means(_sizes(standard).T)[~np.isnan(standard).all(axis=0)]
     stretches = np.array_split(sizes, min(_STRETCHES, len(sizes)))
-    drift = np.log([stretch.mean() + 1e-9 for stretch in stretches]).var(ddof=1) if len(sizes) > 1 else np.inf
-    return round(np.clip(1 / (1 / max(count, 1) + 2 * drift), min(max(len(sizes), 2), _FREEDOMS[0]), _FREEDOMS[1]))
+    drift = np.inf
+    if len(sizes) > 1:
+        by_chance = variance(sizes) / (mean(sizes) ** 2 + 1e-300) / len(stretches[-1])
+        drift = max(np.log([stretch.mean() + 1e-9 for stretch in stretches]).var(ddof=1) - by_chance / 2, 0.0)
+    least, most = _FREEDOMS
+    return round(np.clip(1 / (1 / max(count, 1) + 2 * drift), min(max(targets, 2), least), most))
 
 
 @cache
@@ -106,8 +108,7 @@ def _shape(standard: FloatArray, count: float) -> FloatArray:
     own = quantiles(observed(standard.ravel()), SHARES)
     beyond = count * np.minimum(SHARES, 1 - SHARES)
     trust = beyond / (beyond + _TAIL_ERRORS)
-    by_origin = _row_means(_sizes(standard).T)[~np.isnan(standard).all(axis=0)]
-    return np.sort(trust * (own - own[MIDDLE]) + (1 - trust) * _NORMAL) * _widening(_freedom(by_origin, count))
+    return np.sort(trust * (own - own[MIDDLE]) + (1 - trust) * _NORMAL)
 
 
 def _skew(errors: FloatArray) -> FloatArray:
@@ -143,6 +144,8 @@ def around(
         errors, scale = errors / phases[targets % period], scale * phases[(end + np.arange(horizon)) % period]
     sizes = _by_lead(_sizes(errors), horizon)
     standard = errors / (sizes[: len(errors), None] + 1e-300)
-    scale *= sizes * _lately(observed(_sizes(standard[:1])[0]))
+    lately = _lately(_sizes(standard[:1])[0])
+    freedom = _freedom(standard, count, len(np.unique(targets[~np.isnan(errors)])))
+    shape = _shape(standard / lately[:-1], count) * _widening(freedom)
     centre = point + skew[:, 0].take(np.arange(horizon), mode="clip")
-    return Distribution(centre + np.outer(_shape(standard, count), scale), standard)
+    return Distribution(centre + np.outer(shape, scale * sizes * lately[-1]), standard)

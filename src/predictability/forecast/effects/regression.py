@@ -61,18 +61,18 @@ def _fitted(columns: IntArray, values: FloatArray, coefficients: FloatArray) -> 
 
 
 @kernel
-def _pace(columns: IntArray, values: FloatArray, size: int) -> float:
+def _pace(columns: IntArray, values: FloatArray, rows: int, size: int) -> float:
     """The correlation of a term's row with the one before it, about the mean row."""
     sums, squares, products = np.zeros(size), 0.0, 0.0
     for k in range(len(columns)):
-        for t in range(1, columns.shape[1]):
+        for t in range(1, rows):
             sums[columns[k, t]] += values[k, t]
             squares += values[k, t] ** 2
             for j in range(len(columns)):
                 products += values[k, t] * values[j, t - 1] * (columns[k, t] == columns[j, t - 1])
     centre = 0.0
     for total in sums:
-        centre += total**2 / max(columns.shape[1] - 1, 1)
+        centre += total**2 / max(rows - 1, 1)
     return min(max((products - centre) / (squares - centre + 1e-12), 0.0), 1.0)
 
 
@@ -88,9 +88,9 @@ class Design:
     def fitted(self, coefficients: FloatArray) -> FloatArray:
         return _fitted(self.columns, self.values, coefficients)
 
-    def paces(self) -> FloatArray:
+    def paces(self, rows: int) -> FloatArray:
         slots = map(slice, self.slots, self.slots[1:])
-        return np.array([_pace(self.columns[own], self.values[own], self.size) for own in slots])
+        return np.array([_pace(self.columns[own], self.values[own], rows, self.size) for own in slots])
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +157,7 @@ def fit_additive(
     """`target` has a spread of about 1. The weights of `equations` are 0 at its gaps. The first term is the level."""
     design, prior = equations.design, equations.weights
     ridges = np.ones(len(design.penalties)) if ridges is None else ridges
-    paces = design.paces()
+    paces = design.paces(len(target))
     for done in range(1, rounds + 1):
         for _ in range(_UPDATES):
             factor = equations.factor(ridges)
