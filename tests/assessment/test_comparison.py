@@ -64,23 +64,23 @@ def assembled(x, misses, hidden=()):
     origins = plan_origins(series, 1, 0.8)
 
     def run(miss):
-        validation, test = ((x[at] + miss * (-1.0) ** at)[None] for at in (origins.validation, origins.test))
-        return Run("opaque", False, {}, 0, 0.0, validation, test, None, None)
+        forecasts = x + miss * (-1.0) ** np.arange(len(x))
+        errors = (x - forecasts)[None, origins.training.held_out.origins]
+        return Run("linear", {}, 0, 0.0, errors, forecasts[None, origins.test], None)
 
     return assemble(series, origins, {name: run(miss) for name, miss in misses.items()}, None, hidden)
 
 
-def test_the_presumed_model_is_recommended_and_leads_the_floor():
+def test_a_hidden_model_sets_the_floor_and_is_not_advised():
     walk = np.random.default_rng(0).normal(size=60).cumsum()
-    misses = {"ar": 1.0, "local_linear": 1.01, "combination": 1.02, "intermittent": 1.02}
-    found = assembled(walk, misses)
-    assert (found.recommended, found.contest.floor.leader, found.contest.recommended) == ("combination",) * 3
+    misses = {"ar": 1.0, "local_linear": 1.01, "combination": 0.1, "intermittent": 1.02}
+    assert assembled(walk, misses).recommended == "combination"
     found = assembled(walk, misses, hidden=["combination"])
-    assert (found.recommended, found.contest.floor.leader, "combination" in found.runs) == ("ar", "combination", False)
+    assert (found.recommended, "combination" in found.runs) == ("ar", False)
+    assert findings(found)[0].floor.error == approx(0.1)
     sparse = np.random.default_rng(0).poisson(0.3, 60) * 1.0
-    found = assembled(sparse, misses)
-    assert (found.recommended, found.contest.floor.leader, found.contest.judge.leader) == ("intermittent",) * 3
-    assert assembled(sparse, misses, hidden=["intermittent"]).recommended == "combination"
+    assert assembled(sparse, misses | {"combination": 1.0}).recommended == "intermittent"
+    assert assembled(sparse, misses).recommended == "combination"
 
 
 def test_a_floor_needs_a_linear_and_a_nonlinear_model():

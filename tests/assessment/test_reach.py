@@ -20,7 +20,7 @@ class Worsening(Fit):
 
     def from_origins(self, x, origins, horizon):
         leads = np.arange(1, horizon + 1)[:, None]
-        actual = x.take(origins + leads - 1)
+        actual = x.take(origins + leads - 1, mode="clip")
         return np.where(origins % 10, actual + self.share * leads * (actual - 100), np.nan)
 
 

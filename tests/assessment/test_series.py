@@ -21,16 +21,16 @@ def row(x, forecast=None, **options):
 @pytest.mark.parametrize(
     ("system", "parameters", "noise", "models"),
     [
-        ("white_noise", {}, 0, {"naive"}),
-        ("random_walk", {}, 0, {"random_walk"}),
-        ("integrated_walk", {}, 0, {"ar"}),
-        ("ar", {"phi": 0.95}, 0, {"ar"}),
-        ("ar", {"phi": 1.8, "phi2": -0.97}, 0, {"ar"}),
-        ("ar", {"lag": 12}, 0, {"ar"}),
-        ("ma", {}, 0, {"ar", "arima"}),
-        ("cosine", {}, 1, {"ar", "seasonal_arima"}),
-        ("tones", {"harmonics": 20}, 0.1, {"ar", "theta", "ets", "seasonal_arima"}),
-        ("quasi_periodic", {}, 0.3, {"ar"}),
+        ("white_noise", {}, 0, {"combination"}),
+        ("random_walk", {}, 0, {"combination"}),
+        ("integrated_walk", {}, 0, {"combination"}),
+        ("ar", {"phi": 0.95}, 0, {"combination"}),
+        ("ar", {"phi": 1.8, "phi2": -0.97}, 0, {"combination"}),
+        ("ar", {"lag": 12}, 0, {"combination"}),
+        ("ma", {}, 0, {"combination"}),
+        ("cosine", {}, 1, {"combination"}),
+        ("tones", {"harmonics": 20}, 0.1, {"combination"}),
+        ("quasi_periodic", {}, 0.3, {"combination"}),
         ("threshold_ar", {"lag": 6}, 0, {"local_linear", "kernel_ridge"}),
         ("sine_ar", {"lag": 3}, 0, {"local_linear", "kernel_ridge"}),
     ],
@@ -42,6 +42,7 @@ def test_structure_floor_and_advice_where_the_truth_is_known(system, parameters,
     assert found["mase_floor"] == approx(floor, rel=0.04)
     assert found["mase_floor_low"] < found["mase_floor"] < found["mase_floor_high"]
     assert found["recommended"] in models
+    assert found["mase_recommended"] < 1.05 * floor
     assert math.isnan(found["lyapunov"]) or series.structure in ("periodic", "nonlinear")
 
 
@@ -88,7 +89,9 @@ def test_counts_are_noise_whose_floor_is_that_of_the_median():
 
 
 def test_noise_is_not_given_a_model_that_fits_chance():
-    assert {row(pr.generate("white_noise", 200, seed=seed))["recommended"] for seed in range(25)} == {"naive"}
+    rows = [row(pr.generate("white_noise", 200, seed=seed)) for seed in range(25)]
+    assert {found["recommended"] for found in rows} == {"combination"}
+    assert np.mean([found["mase_recommended"] / found["mase_naive"] for found in rows]) < 1.02
 
 
 def test_spikes_do_not_hide_the_structure_between_them():
@@ -144,7 +147,7 @@ def test_awkward_series_always_get_a_row(seed):
 
 def test_the_advice_ignores_the_test_part():
     x = pr.generate("ar", 2000)
-    assert row(np.concatenate([x[:1800], pr.generate("logistic", 200)]))["recommended"] == row(x)["recommended"] == "ar"
+    assert row(np.concatenate([x[:1800], pr.generate("logistic", 200)]))["recommended"] == "combination"
 
 
 def test_the_floor_follows_a_test_part_that_is_wilder():

@@ -40,11 +40,12 @@ def slow_reference(runs, lead, power):
     errors = [np.append(one.held_out[lead - 1], actual - one.test[lead - 1]) for one in runs.values()]
     seen = [i for i in range(len(HELD_OUT)) if not np.isnan(ACTUAL[lead - 1, i])]
     parts = [i for i in seen if i < EARLIER], [i for i in seen if i >= EARLIER]
-    count = sum(min(len(part), 1 + (HELD_OUT[part[-1]] - HELD_OUT[part[0]]) / lead) for part in parts)
+    counts = [min(len(part), 1 + (HELD_OUT[part[-1]] - HELD_OUT[part[0]]) / lead) for part in parts]
     weights = []
     for origin in ORIGINS.test:
-        others = [j for j in seen if j < EARLIER or abs(HELD_OUT[j] - origin) >= lead]
-        odds = np.array([np.sum(np.abs(error[others] / STEP) ** power) ** (-(count - 1) / power) for error in errors])
+        others = [j for j in parts[1] if abs(HELD_OUT[j] - origin) >= lead]
+        before, after = (np.sum(np.abs(np.array(errors)[:, at] / STEP) ** power, axis=1) for at in (parts[0], others))
+        odds = (before ** counts[0] * after ** (counts[1] - 1)) ** (-1 / power)
         odds[0] *= math.exp(3)
         weights.append(odds / odds.sum())
     error, shares = np.sum(np.transpose(weights) * np.array(errors)[:, EARLIER:], axis=0), np.mean(weights, axis=0)

@@ -62,15 +62,15 @@ def test_times_are_written_plainly(run, times, expected):
 
 def test_the_period_is_the_users(run):
     options = ["--horizon", 3, "--period", 3, "--model", "seasonal_naive", "--format", "json"]
-    rows = json.loads(run("predict", written(range(40), np.arange(40) ** 2), *options).out)
-    assert [row["forecast"] for row in rows] == pytest.approx([37**2, 38**2, 39**2])
+    rows = json.loads(run("predict", written(range(40), -(np.arange(40) ** 2)), *options).out)
+    assert [row["forecast"] for row in rows] == pytest.approx([-(37**2), -(38**2), -(39**2)])
 
 
 def test_many_series_are_summarised(run):
-    pd.DataFrame({f"s{index}": [index, index + 2] * 6 for index in range(21)}).to_csv("many.csv", index=False)
+    pd.DataFrame({f"s{index}": [index + 1, index + 3] * 6 for index in range(21)}).to_csv("many.csv", index=False)
     lines = run("predict", "many.csv", "--horizon", 5, "--model", "naive").out.splitlines()
     assert lines[0] == "Forecasts of 21 series, by the historical mean for 21."
-    assert [line.split()[:3] for line in lines[4:7]] == [["s0", "1", "1"], ["s0", "5", "1"], ["s1", "1", "2"]]
+    assert [line.split()[:3] for line in lines[4:7]] == [["s0", "1", "2"], ["s0", "5", "2"], ["s1", "1", "3"]]
 
 
 def test_a_report_changes_no_forecast(run):

@@ -71,4 +71,4 @@ def test_a_fit_that_runs_away_has_no_forecast():
 
 def test_an_amount_that_turns_negative_is_followed():
     x = 20 + np.append(RNG.normal(size=100).cumsum(), np.linspace(0, -50, 100))
-    assert pr.backtest(x, "combination", 0.5).forecast[0, -1] == approx(x[-1], abs=2)
+    assert pr.backtest(x, "combination", 0.5).forecast[-1] == approx(x[-1], abs=2)

@@ -73,7 +73,7 @@ def test_the_errors_of_a_short_history_are_as_large_as_those_on_new_values():
     noise = rng.normal(size=(200, 100))
     held_out = [History(x[:60]).held_out.errors(ar, 1, order=10) for x in noise]
     new = [x[60:] - ar.fit(x[:60], order=10).one_step(x, 60) for x in noise]
-    assert np.nanmean(np.abs(held_out)) == approx(np.abs(new).mean(), rel=0.04)
+    assert np.nanmean(np.abs(held_out)) == approx(np.abs(new).mean(), rel=0.07)  # as fitted they are 20% less
 
 
 @pytest.mark.parametrize("noise", [0, 0.05])

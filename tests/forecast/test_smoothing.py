@@ -1,5 +1,7 @@
 """ETS, Theta and intermittent demand, against statsmodels."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,7 +14,7 @@ from statsmodels.tsa.holtwinters import SimpleExpSmoothing
 import predictability as pr
 from predictability.forecast.ets import Form, Start, fit_ets, fit_form
 from predictability.forecast.ets.recursion import ALPHA, BETA, GAMMA, LEVEL, PHI, TREND
-from predictability.forecast.intermittent import Intermittent, fit_intermittent
+from predictability.forecast.intermittent import fit_intermittent
 from predictability.forecast.theta import fit_theta
 
 AIRLINE = np.array(AirPassengers.x, dtype=float)
@@ -97,14 +99,16 @@ def test_intermittent_demand_is_a_product_of_two_smoothings():
         return model.fit(rate, optimized=False).forecast(1)[0]
 
     expected = smoothed((x > 0) * 1.0, 0.05) * smoothed(x[x > 0], 0.1)
-    assert ahead(Intermittent(0, 0.05, 0.1, [], np.ones(1)), x, 3) == approx([expected] * 3)
+    assert ahead(replace(fit_intermittent(x, period=1), chance_rate=0.05, size_rate=0.1), x, 3) == approx(
+        [expected] * 3
+    )
 
 
 def test_intermittent_demand_has_the_quantiles_of_its_process():
     x = np.random.default_rng(0).poisson(0.5, 4000) * 1.0
     fit, end = fit_intermittent(x), np.array([4000])
     assert ahead(fit, x, 1) == approx(0.5, abs=0.06)
-    assert [fit.quantiles(x, end, 1, level)[0, 0] for level in (0.5, 0.8, 0.95)] == approx([0, 1, 2], rel=0.06)
+    assert fit.quantiles(x, end, 1, np.array([0.5, 0.8, 0.95])).ravel() == approx([0, 1, 2], rel=0.06)
 
 
 def test_intermittent_demand_follows_a_week_and_dies_away():

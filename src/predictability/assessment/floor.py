@@ -79,6 +79,7 @@ def _at_other_origins(loss: FloatArray, origins: IntArray) -> FloatArray:
 
 def _independent_points(origins: IntArray, points: BoolArray) -> FloatArray:
     """By lead. Forecasts that are under a lead apart share much of their error."""
+    origins = np.broadcast_to(origins, points.shape)
     span = origins.max(initial=0, where=points, axis=1) - origins.min(
         initial=origins.max(initial=0), where=points, axis=1
     )
@@ -107,13 +108,16 @@ def reference_forecast(origins: Origins, runs: Mapping[str, Run], squared: bool)
     points, earlier_points = ~np.isnan(errors.sum(axis=0)), ~np.isnan(earlier.sum(axis=0))
     errors = np.where(points, errors, 0.0)
 
-    others = _at_other_origins(losses(errors, squared), origins.test) + losses(np.array(MASE_RESOLUTION), squared)
-    others[:, measured] += losses(earlier, squared).sum(axis=2, where=earlier_points, keepdims=True)
-    counts = _independent_points(np.broadcast_to(origins.test, points.shape), points)
-    table = np.broadcast_to(origins.training.held_out.origins, earlier_points.shape)
-    counts[measured] += _independent_points(table, earlier_points)
+    # The two parts may differ in size, so each has its own likelihood.
+    rounding = losses(np.array(MASE_RESOLUTION), squared)
+    others = _at_other_origins(losses(errors, squared), origins.test) + rounding
+    before = losses(earlier, squared).sum(axis=2, where=earlier_points, keepdims=True) + rounding
+    belief = -np.maximum(_independent_points(origins.test, points) - 1, 0)[:, None] * np.log(others)
+    belief[:, measured] -= _independent_points(origins.training.held_out.origins, earlier_points)[:, None] * np.log(
+        before
+    )
+    belief /= 2 if squared else 1
     presumed = "intermittent" if origins.latest.profile.intermittent else ALL_ROUNDER
-    belief = -np.maximum(counts - 1, 0)[:, None] / (2 if squared else 1) * np.log(others)
     belief += np.array([_PRESUMPTION * (name == presumed) for name in candidates])[:, None, None]
     weights = np.exp(belief - belief.max(axis=0))
     weights /= weights.sum(axis=0)

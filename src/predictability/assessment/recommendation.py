@@ -58,11 +58,14 @@ def _may_challenge(history: History, holder: str, name: str, kind: str) -> bool:
 
 def recommend(history: History, kinds: Mapping[str, str], errors_of: Callable[[str], FloatArray]) -> str:
     """Among models of these kinds, by name. `errors_of` is asked only for those that could be chosen."""
-    suited = ["intermittent", ALL_ROUNDER] if history.profile.intermittent else [ALL_ROUNDER]
-    holder = next((name for name in suited if name in kinds), "")
-    names = [name for name, kind in kinds.items() if not holder or _may_challenge(history, holder, name, kind)]
     if len(kinds) == 1:
         return next(iter(kinds))
+    suited = ["intermittent", ALL_ROUNDER] if history.profile.intermittent else [ALL_ROUNDER]
+    holder = next((name for name in suited if name in kinds), "")
+    built_in = {name: kind for name, kind in kinds.items() if kind != "opaque"}
+    if not holder and 0 < len(built_in) < len(kinds):
+        holder = recommend(history, built_in, errors_of)
+    names = [name for name, kind in kinds.items() if not holder or _may_challenge(history, holder, name, kind)]
     errors = {name: error for name in names if not np.isnan(error := errors_of(name)).all()}
     if holder:
         errors = {name: error for name, error in errors.items() if _wins(history, error, errors_of(holder))}

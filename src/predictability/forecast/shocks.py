@@ -4,18 +4,19 @@ Each begins with a value far from the median of the three before it, once the se
 back it was a shock, which becomes a gap. If it stays it is a new level, which is taken out and added to the forecast.
 """
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
 
 from predictability.forecast.seasons import Periods
-from predictability.forecast.spread import spread_grows_with_level
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray, count_observed, gaps_as_zeros
 from predictability.numerics.kernels import kernel
 from predictability.numerics.outliers import outlier_limit
 from predictability.numerics.summaries import mean, median, middles
 
 _FEWEST = 12  # values, to tell what is far
+_ROUNDING = 1e-6  # of the largest value
 _RARE = 3  # shocks of several steps; if a series has more, they are its dynamics
 _LONGEST = 0.3  # of the history: a longer departure is no shock
 BACK = 0.25  # of a departure: a series that is nearer than this has come back
@@ -139,14 +140,16 @@ def _turns(a: FloatArray) -> bool:
 def find_shocks(y: FloatArray, periods: Periods) -> Shocks:
     if count_observed(y) < _FEWEST:
         return Shocks()
-    least = float(np.fmin.reduce(y))
-    relative = least > 0 and spread_grows_with_level(y, periods)
-    period = max((period for period in periods if period < len(y)), default=1)
-    scale = Shocks(least / 10 if relative else None, _usual_steps(np.log(y) if relative else y, period))
-    a = scale.adjusted(y)
-    limit = outlier_limit(_departures(a))
-    if not 1e-6 * np.fmax.reduce(np.abs(y if not relative else np.ones(1))) < limit < np.inf:
+    period, least = max((period for period in periods if period < len(y)), default=1), float(np.fmin.reduce(y))
+    scales = {1.0: Shocks(None, _usual_steps(y, period))}  # by the size of their unit
+    if least > 0:
+        scales.setdefault(math.exp(mean(np.log(y))), Shocks(least / 10, _usual_steps(np.log(y), period)))
+    limits = {unit: outlier_limit(_departures(scale.adjusted(y))) for unit, scale in scales.items()}
+    unit = min(scales, key=lambda unit: unit * limits[unit])
+    scale, limit = scales[unit], limits[unit]
+    if not _ROUNDING * np.fmax.reduce(np.abs(y)) < unit * limit < np.inf:
         return Shocks()
+    a = scale.adjusted(y)
     lengths = _episodes(a, limit, round(_LONGEST * len(y)))
     long = np.flatnonzero(lengths > 1)
     over = np.zeros(len(y), dtype=bool)
