@@ -1,5 +1,6 @@
 // The charts of forecasts. Each function returns the children of its figure.
 const DASHES = "4 3", DOTS = "1 4";
+const LONE_DOT = 4; // pixels, for a forecast that has one lead and so no line
 const capitalised = text => text.charAt(0).toUpperCase() + text.slice(1);
 function figure(value) {
   if (value == null) return "–";
@@ -21,7 +22,8 @@ function linesOfYours({ series, place }, values) {
 function withLines(chart, xs, labels, lines) {
   for (const { values, colour, dashes = "none" } of lines) {
     chart.line(xs, values, colour, { "stroke-dasharray": dashes });
-    if (xs.length <= MOST_DOTS) chart.dots(xs, values, colour);
+    if (values.filter(value => value != null).length === 1) chart.dots(xs, values, colour, LONE_DOT);
+    else if (xs.length <= MOST_DOTS) chart.dots(xs, values, colour);
   }
   const readings = i => lines.filter(line => line.values[i] != null).map(line => `${line.name}: ${amount(line.values[i])}`);
   return [
