@@ -93,7 +93,7 @@ def hardware(results: Path) -> str:
     verdicts = verdicts.replace("Processor traces", "Hardware counters")
     rise = say.pick("processor_error_rises_with_wpe", "rises", "does not rise", "is not shown to rise")
     answer = (
-        f"Our processor is simulated; on {size['rows']} public traces of real hardware, "
+        f"Our processor is simulated; on {size['rows']} traces of real hardware (Alcorta and Gerstlauer 2023), "
         f"the error {rise} with permutation entropy."
     )
     return "\n\n".join([HEADING, answer, method.strip(), " ".join(found), rate, verdicts])
