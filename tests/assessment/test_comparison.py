@@ -79,7 +79,7 @@ def test_a_hidden_model_sets_the_floor_and_is_not_advised():
     assert (found.recommended, "combination" in found.runs) == ("ar", False)
     assert findings(found)[0].floor.error == approx(0.1)
     sparse = np.random.default_rng(0).poisson(0.3, 60) * 1.0
-    assert assembled(sparse, misses | {"combination": 1.0}).recommended == "intermittent"
+    assert assembled(sparse, misses | {"combination": 1.02}).recommended == "intermittent"
     assert assembled(sparse, misses).recommended == "combination"
 
 

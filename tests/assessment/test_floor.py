@@ -84,9 +84,7 @@ def test_the_floor_at_each_lead_is_the_ideal_error_and_its_interval_holds_it():
         widths += list(found.mase_floor_high / found.mase_floor_low)
     assert np.mean(held) >= 0.9
     assert max(widths[::4]) < 1.4  # at lead 1
-    assert (
-        max(widths) < 1.6
-    )  # the 60 points of lead 4 are worth 15, whose mean error alone is uncertain by a factor of 2
+    assert max(widths) < 1.6  # the 60 points of lead 4 are worth only 15 independent ones
     assert np.median(np.abs(biases)) < 0.02
 
 
@@ -162,3 +160,23 @@ def test_an_own_model_sets_the_floor_and_is_recommended():
     row = pr.assess(x, models=["naive", "ma", exact]).iloc[0]
     assert (row.recommended, row.mase_exact, row.mase_floor) == ("exact", 0, 0)
     assert pr.assess(x, models=["naive", "ma"]).mase_floor[0] > 0.5
+
+
+MAPS = {
+    "logistic": (0.02, lambda x: 3.7 * np.clip(x, 0, 1) * (1 - np.clip(x, 0, 1))),
+    "Ricker": (0.1, lambda x: x + 2.8 * (1 - np.exp(x))),
+    "sine": (0.3, lambda x: 2 * np.sin(1.5 * x)),
+}
+
+
+@pytest.mark.parametrize("length", [500, 3000])
+@pytest.mark.parametrize("name", MAPS)
+def test_the_floor_of_a_map_driven_by_noise_is_that_noise(name, length):
+    (size, rule), ratios = MAPS[name], []
+    for seed in range(3):
+        noise = np.random.default_rng(seed).normal(0, size, length)
+        x, split = noise + 0.3, length * 9 // 10
+        for t in range(1, length):
+            x[t] = rule(x[t - 1]) + noise[t]
+        ratios.append(pr.assess(x).mase_floor[0] * np.abs(np.diff(x[:split])).mean() / np.abs(noise[split:]).mean())
+    assert np.mean(ratios) == approx(1, abs=0.05)

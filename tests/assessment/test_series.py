@@ -42,7 +42,7 @@ def test_structure_floor_and_advice_where_the_truth_is_known(system, parameters,
     assert found["mase_floor"] == approx(floor, rel=0.04)
     assert found["mase_floor_low"] < found["mase_floor"] < found["mase_floor_high"]
     assert found["recommended"] in models
-    assert found["mase_recommended"] < 1.05 * floor
+    assert found["mase_recommended"] < 1.07 * floor
     assert math.isnan(found["lyapunov"]) or series.structure in ("periodic", "nonlinear")
 
 

@@ -69,22 +69,28 @@ def _episodes(a: FloatArray, limit: float, longest: int) -> IntArray:
 def _follow(a: FloatArray, limit: float, wary: bool, shifting: bool) -> tuple[FloatArray, FloatArray]:
     """From earlier values alone: which values are doubted (as their departures), and the level after each.
 
-    A `wary` filter doubts a far value until the next one bears it out.
+    A `wary` filter doubts a far value until the next one bears it out. A jump is given back as the series returns,
+    since a surge that ebbs slowly would otherwise raise the level for good.
     """
-    kept, doubts, levels, level = a.copy(), np.zeros(len(a)), np.zeros(len(a) + 1), 0.0
+    kept, doubts, levels = a.copy(), np.zeros(len(a)), np.zeros(len(a) + 1)
+    settled, jump, before = 0.0, 0.0, 0.0  # the level is the sum of the first two; the series was at `before`
     for t in range(3, len(a)):
-        departure = a[t] - level - _recent(kept, t)
+        recent, step = _recent(kept, t), 0.0
+        departure = a[t] - settled - jump - recent
         if wary and departure * doubts[t - 1] > 0 and abs(departure) > max(limit / 2, BACK * abs(doubts[t - 1])):
-            if shifting:
-                level += (departure + doubts[t - 1]) / 2 if abs(departure) > abs(doubts[t - 1]) else departure
-            else:
+            step = (departure + doubts[t - 1]) / 2 if abs(departure) > abs(doubts[t - 1]) else departure
+            if not shifting:
                 kept[t - 3 : t] = np.nan
         elif abs(departure) > limit:
-            doubts[t] = departure
-            if shifting and not wary:
-                level += departure
-        kept[t] = np.nan if wary and doubts[t] else a[t] - level
-        levels[t + 1] = level
+            doubts[t], step = departure, 0.0 if wary else departure
+        if shifting and step:
+            if step * jump <= 0:
+                settled, jump, before = settled + jump, 0.0, settled + jump + recent
+            jump += step
+        elif jump and not doubts[t] and (left := np.sign(jump) * (a[t] - before) + limit / 2) < abs(jump):
+            jump = np.sign(jump) * max(left, 0.0)
+        kept[t] = np.nan if wary and doubts[t] else a[t] - settled - jump
+        levels[t + 1] = settled + jump
     return doubts, levels
 
 
