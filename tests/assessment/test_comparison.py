@@ -20,7 +20,7 @@ ORIGINS = plan_origins(Series("x", X), 2, 0.5, ())
 ACTUAL = np.array([[5, 4, 8, 7], [4, 8, 7, np.nan]])
 MINE = Forecasts(np.array([4, 4, 5, 6]), np.array([1, 2, 1, 1]), np.array([8.0, 9, 5, 6]))  # errors 3, 5, 1 and 2
 LOSS = np.array([[1.0] * 4, [2] * 4])
-IDEAL = Reference(False, ACTUAL - LOSS, LOSS, LOSS / 2, np.zeros(2), np.zeros(2))
+IDEAL = Reference(False, ACTUAL - LOSS, LOSS, LOSS / 2, np.zeros(2), np.zeros(2), ORIGINS.test)
 CONTEST = Contest(Series("x", X, forecasts={"mine": MINE}), ORIGINS, {"model": ACTUAL - 2}, "model", 2.0, IDEAL, IDEAL)
 
 

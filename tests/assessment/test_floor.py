@@ -65,7 +65,7 @@ def test_medians_serve_absolute_error_and_means_squared_error():
 
 def test_the_interval_by_hand():
     ones = np.ones((2, 24))
-    found = Reference(False, ones, ones, 2 * ones, np.array([0.04, 0.12]), np.ones(2))
+    found = Reference(False, ones, ones, 2 * ones, np.array([0.04, 0.12]), np.ones(2), np.arange(24))
     below, above = 2 * np.sqrt(np.pi / 2 * np.array([0.08 + 0.06, 0.08]) / (25 / 1.5))
     floor = found.floor_on(ones / 48, achieved=9)
     assert (floor.error, floor.low, floor.high) == approx((2, 2 * np.exp(-below - 0.04), 2 * np.exp(above)))

@@ -56,7 +56,9 @@ def test_series_that_cannot_tell_alone_can_together():
 def against_zero(actual, forecast, squared=False, unit=1.0):
     """The reference forecasts 0, and is the ideal."""
     actual, loss = actual[None], (actual**2 if squared else np.abs(actual))[None]
-    ideal = Reference(squared, 0 * actual, loss, loss, np.zeros(1), np.array([np.mean(actual**2)]))
+    ideal = Reference(
+        squared, 0 * actual, loss, loss, np.zeros(1), np.array([np.mean(actual**2)]), np.arange(actual.size)
+    )
     weights, targets = np.full(actual.shape, 1 / actual.size), np.arange(actual.size)[None]
     return paired_losses(actual, forecast[None], actual / 2, ideal, weights, targets, unit)
 

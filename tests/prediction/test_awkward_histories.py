@@ -166,3 +166,12 @@ def test_a_collapse_is_not_replayed_a_year_later(seed):
     made = pr.predict(pd.Series(y, days), 70).forecast
     assert made.mean() == approx(1700, rel=0.15)
     assert made.min() > 1700 / 2  # a replay would fall to 50
+
+
+@pytest.mark.parametrize("gaps", [0, 0.1])
+def test_a_surge_that_ebbs_slowly_leaves_no_trace(gaps):
+    rng, t = np.random.default_rng(0), np.arange(1000)
+    y = 100 + rng.normal(size=1000) + 30 * (t >= 520) * 0.97 ** np.maximum(t - 520, 0)
+    y[1:-1][rng.random(998) < gaps] = np.nan
+    forecasts = pr.backtest(y, "combination", 0.5, horizon=10).forecast
+    assert forecasts[:, -200:] == approx(100, abs=1.5)

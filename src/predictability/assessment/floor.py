@@ -53,14 +53,15 @@ class Reference:
     floor: FloatArray  # without what estimation adds
     doubt: FloatArray  # by lead: the variance of the reference about the ideal forecast, as a share of the noise's
     variance: FloatArray  # by lead, of its errors at all held-out points
+    origins: IntArray
 
     def floor_on(self, weights: FloatArray, achieved: float) -> Floor:
         """The weighted mean, with an interval that reaches down to the least error that any model `achieved`."""
         error = float(np.sum(weights * self.floor, where=weights > 0))
         doubt = float(weights.sum(axis=1) @ self.doubt)
         # Each error differs from the ideal's by the reference's own, which persists for as long as it looks ahead.
-        leads = np.flatnonzero(weights.any(axis=1)) + 1
-        targets = np.count_nonzero(weights.any(axis=0)) + len(leads) - 1
+        leads, origins = np.flatnonzero(weights.any(axis=1)) + 1, self.origins[weights.any(axis=0)]
+        targets = np.minimum(np.diff(origins), leads[-1]).sum() + len(leads)
         spread = _Z * math.sqrt(math.pi / 2 / max(targets / leads.mean(), 1))
         power = 2 if self.squared else 1
         low = error * math.exp(-power * (spread * math.sqrt(doubt + _RIVAL) + doubt / 2))
@@ -148,4 +149,5 @@ def reference_forecast(origins: Origins, runs: Mapping[str, Run], squared: bool)
         + _PER_LEAD * (leads - 1) / history
         + _UNSEEN / math.sqrt(history),
         variance=squares / seen + squared * unit**2 / history,  # a rare demand may yet come
+        origins=origins.test,
     )

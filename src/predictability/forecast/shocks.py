@@ -87,8 +87,9 @@ def _follow(a: FloatArray, limit: float, wary: bool, shifting: bool) -> tuple[Fl
             if step * jump <= 0:
                 settled, jump, before = settled + jump, 0.0, settled + jump + recent
             jump += step
-        elif jump and not doubts[t] and (left := np.sign(jump) * (a[t] - before) + limit / 2) < abs(jump):
-            jump = np.sign(jump) * max(left, 0.0)
+        elif jump and not doubts[t] and not np.isnan(a[t]):
+            side = 1.0 if jump > 0 else -1.0
+            jump = side * min(max(side * (a[t] - before) + limit / 2, 0.0), abs(jump))
         kept[t] = np.nan if wary and doubts[t] else a[t] - settled - jump
         levels[t + 1] = settled + jump
     return doubts, levels
@@ -99,7 +100,8 @@ def _usual_steps(w: FloatArray, period: int) -> FloatArray:
     steps = np.diff(w, prepend=np.nan)
     table = np.append(steps, np.full(-len(w) % period, np.nan)).reshape(-1, period).T
     even = np.count_nonzero(~np.isnan(table), axis=1) % 2 == 0
-    return gaps_as_zeros(middles(np.sort(np.column_stack([table, np.where(even, median(steps), np.nan)]))))
+    usual = gaps_as_zeros(middles(np.sort(np.column_stack([table, np.where(even, median(steps), np.nan)]))))
+    return usual - mean(usual)  # a cycle ends where it began
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,5 +164,7 @@ def find_shocks(y: FloatArray, periods: Periods) -> Shocks:
     for start in long if len(long) <= _RARE else ():
         over[start : start + lengths[start]] = True
     spikes, stayed = np.flatnonzero(lengths == 1), np.count_nonzero(lengths < 0)
-    wary = bool(len(spikes) > stayed) or _turns(a)
-    return Shocks(scale.least, scale.steps, limit, wary, len(long) <= _RARE, over, tuple(spikes.tolist()))
+    noisy = _turns(a)  # models of such a series smooth it, and so would be slow to follow a new level
+    wary = noisy or bool(len(spikes) > stayed)
+    shifting = (noisy or bool(stayed)) and len(long) <= _RARE
+    return Shocks(scale.least, scale.steps, limit, wary, shifting, over, tuple(spikes.tolist()))

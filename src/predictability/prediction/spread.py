@@ -94,7 +94,8 @@ def _freedom(standard: FloatArray, count: float, targets: int) -> int:
         by_chance = variance(sizes) / (mean(sizes) ** 2 + 1e-300) / len(stretches[-1])
         drift = max(np.log([stretch.mean() + 1e-9 for stretch in stretches]).var(ddof=1) - by_chance / 2, 0.0)
     least, most = _FREEDOMS
-    return round(np.clip(1 / (1 / max(count, 1) + 2 * drift), min(max(targets, 2), least), most))
+    least = min(max(targets, 2), least)
+    return round(float(np.clip(1 / (1 / max(count, 1) + 2 * drift), least, most)))
 
 
 @cache

@@ -48,7 +48,7 @@ _TRIAL_ORIGINS, _CHECKED = 60, 500
 class Choice:
     fitted: KernelMap
     errors: FloatArray  # one-step errors at values that it was not fitted on
-    freedom: int  # effective number of parameters
+    freedom: int  # effective number of parameters; an interpolation takes that of the smooth map that it refines
     ridge: float | None = None  # of an interpolation; a regression takes its likeliest
 
     def refit(self, z: FloatArray) -> "Choice":
@@ -214,7 +214,7 @@ class Search:
             return None
         fitted = _interpolate(self.z, shape, ridge, times)
         gain = min(_TRIAL.centres, len(fitted_on)) / len(fitted.weights)  # errors fall about as the centres grow
-        return Choice(fitted, _SHOCK_SHARE * gain * errors(trial(shape, ridge)), len(fitted.weights) // 2, ridge)
+        return Choice(fitted, _SHOCK_SHARE * gain * errors(trial(shape, ridge)), smooth.freedom, ridge)
 
 
 def choose_map(z: FloatArray) -> Choice | None:
