@@ -107,3 +107,9 @@ def test_a_calendar_without_effects_costs_little():
     rng = np.random.default_rng(0)
     noise = {i: pd.Series(rng.normal(size=800), pd.date_range("2021", periods=800)) for i in range(8)}
     assert pr.predict(noise, 30, holidays="US", jobs=1).forecast.pow(2).mean() < 0.03
+
+
+def test_a_month_with_five_saturdays_sells_more():
+    days = pd.date_range("2012-01-01", "2024-12-31")
+    truth = pd.Series(np.where(days.day_of_week == 5, 3000, 500), days).resample("MS").sum()
+    assert forecast(truth.index, truth.to_numpy(), 12) == approx(truth[-12:].to_numpy(), rel=0.015)

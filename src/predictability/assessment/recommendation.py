@@ -13,6 +13,7 @@ from predictability.numerics.arrays import FloatArray
 from predictability.numerics.persistence import independent
 
 _LEAST_GAIN = 0.03  # of the blend's error
+_LEAST_FITTED_GAIN = 0.3  # in a short history, whose errors are those of fitted values
 _DECISIVE = 3.0  # standard errors of that gain
 
 
@@ -45,7 +46,10 @@ def _wins(history: History, challenger: FloatArray, holder: FloatArray) -> bool:
         return False
     gains = ours - theirs
     chance = gains.std(ddof=1) / math.sqrt(independent(gains[None])[0])
-    return bool(gains.mean() > max(_DECISIVE * chance, _LEAST_GAIN * ours.mean()))
+    return bool(
+        gains.mean()
+        > max(_DECISIVE * chance, (_LEAST_GAIN if history.held_out.spared else _LEAST_FITTED_GAIN) * ours.mean())
+    )
 
 
 def _may_challenge(history: History, holder: str, name: str, kind: str) -> bool:
@@ -69,6 +73,12 @@ def recommend(history: History, kinds: Mapping[str, str], errors_of: Callable[[s
     errors = {name: error for name in names if not np.isnan(error := errors_of(name)).all()}
     if holder:
         errors = {name: error for name, error in errors.items() if _wins(history, error, errors_of(holder))}
+    if holder == ALL_ROUNDER and "ar" in kinds:  # a nonlinear model that finds no map is the autoregression
+        errors = {
+            name: error
+            for name, error in errors.items()
+            if kinds[name] != "nonlinear" or _wins(history, error, errors_of("ar"))
+        }
     if not errors:
         return holder or next(iter(kinds), "")
     return list(errors)[int(_relative_losses(history, list(errors.values())).sum(axis=1).argmin())]

@@ -101,7 +101,8 @@ def _usual_steps(w: FloatArray, period: int) -> FloatArray:
     table = np.append(steps, np.full(-len(w) % period, np.nan)).reshape(-1, period).T
     even = np.count_nonzero(~np.isnan(table), axis=1) % 2 == 0
     usual = gaps_as_zeros(middles(np.sort(np.column_stack([table, np.where(even, median(steps), np.nan)]))))
-    return usual - mean(usual)  # a cycle ends where it began
+    lag = period * max(len(w) // period // 4, 1)  # the error of a trend adds up, so it is taken over many steps
+    return usual - mean(usual) + np.nan_to_num(median(w[lag:] - w[:-lag])) / lag
 
 
 @dataclass(frozen=True, eq=False)

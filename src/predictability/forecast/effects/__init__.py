@@ -14,6 +14,7 @@ from predictability.forecast.effects.covariates import covariate_terms
 from predictability.forecast.effects.recurring import Day, places_of, recurring_days
 from predictability.forecast.effects.regression import Design, Equations, Solution, fit_additive
 from predictability.forecast.effects.terms import LEVEL_SLACK, Term, cycle, roughness, spline
+from predictability.forecast.effects.trading_days import has_trading_days, trading_term
 from predictability.forecast.seasons import Periods
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed
 from predictability.numerics.summaries import location_and_scale, mean
@@ -23,6 +24,7 @@ LONGEST = 20_000  # latest values: two years of hours
 _FEWEST = 12  # values
 _LEVEL_KNOTS = 60  # at most
 _LEVEL_STEPS, _LEVEL_DAYS = 6, 7  # at least, between two knots
+_MONTH = (28, 31)  # days
 _SEASON_KNOTS = 60
 _SHIFTS = (0.01, 0.1, 1.0)  # times the mean, added before a logarithm
 _HALF_LIFE = 2.0  # years
@@ -67,6 +69,7 @@ class Layout:
     step: float  # in days, or 0 without dates
     years: tuple[int, int]
     recurring: tuple[Day, ...] = ()
+    trading: bool = False  # whether the weekdays in each month count
 
     @classmethod
     def of(cls, drivers: Drivers, periods: Periods, start: int, stop: int) -> "Layout":
@@ -115,6 +118,8 @@ class Layout:
             terms += [cycle(rows % period / period, min(period, _SEASON_KNOTS), order=1) for period in self.periods]
         for covariate in self.drivers.known.values():
             terms += covariate_terms(covariate, rows, slice(self.start, self.stop), calendar, len(self.drivers.known))
+        if calendar and self.trading:
+            terms.append(trading_term(calendar.moments))
         if calendar:
             terms += calendar.terms(self.has_cycles, self.days(), places_of(calendar, list(self.recurring)))
         return terms
@@ -176,7 +181,9 @@ def fit_effects(train: FloatArray, start: int, periods: Periods, drivers: Driver
     if count_observed(y) < _FEWEST or not np.ptp(observed(y)):
         return None
     layout = Layout.of(drivers, periods, start, len(train))
-    if not (layout.has_cycles or drivers.holidays or drivers.known):
+    if drivers.times and drivers.cycles and _MONTH[0] <= layout.step <= _MONTH[1]:
+        layout = replace(layout, trading=has_trading_days(y, local_days(drivers.times, np.arange(start, len(train)))))
+    if not (layout.has_cycles or layout.trading or drivers.holidays or drivers.known):
         return None
     rows = np.arange(start, len(train) + AHEAD)
     calendar = layout.calendar(rows)
