@@ -13,7 +13,7 @@ import pandas as pd
 from markupsafe import Markup
 from PIL import Image
 
-from predictability.entropy.word_length import VALUES_PER_PATTERN, values_needed
+from predictability.entropy.word_length import VALUES_PER_PATTERN, default_word_length, values_needed
 from predictability.report.formats import listed
 from predictability.report.page import png_uri, render_page
 from predictability.report.quoting import Quotes
@@ -95,6 +95,7 @@ def page_context(results: Path) -> dict[str, Any]:
         "own_points": own_points(),
         "provenance": json.loads((results / "provenance.json").read_text("utf-8")),
         "min_units": MIN_UNITS,
+        "default_word_length": default_word_length,
         "values_needed": values_needed,
         "values_per_pattern": VALUES_PER_PATTERN,
     }
