@@ -74,24 +74,30 @@ def commands(folder: Path) -> None:
     )
 
 
-def daily_sales(series: int, days: int) -> pd.DataFrame:
-    """Like M5's: two series in three are mostly zeros, with a week, a year, a drifting level and late launches."""
+def daily_sales(series: int, days: int, covariates: int = 1) -> pd.DataFrame:
+    """Like M5's: two series in three are mostly zeros, with a week, a year, a drifting level, launches and prices."""
     rng, t = np.random.default_rng(0), np.arange(days)
     season = 1 + 0.25 * np.cos(2 * np.pi * t / 7) + 0.15 * np.sin(2 * np.pi * t / 365.25)
     drift = np.exp(lfilter([0.02], [1, -0.997], rng.normal(size=(series, days))))
     launched = t >= np.maximum(rng.uniform(-0.6, 0.6, (series, 1)), 0) * days
-    counts = rng.poisson(rng.lognormal(-0.8, 1.2, (series, 1)) * season * drift * launched)
+    prices = rng.choice([1, 0.9, 0.7], (covariates, series, days // 7 + 1), p=[0.8, 0.1, 0.1])[:, :, t // 7]
+    counts = rng.poisson(rng.lognormal(-0.8, 1.2, (series, 1)) * season * drift * launched / prices[0] ** 2)
     dates = np.tile(pd.date_range("1975-01-01", periods=days), series)
-    return pd.DataFrame({"unique_id": np.arange(series).repeat(days), "ds": dates, "y": counts.ravel()})
+    columns = {f"price{i}": price.ravel() for i, price in enumerate(prices)}
+    return pd.DataFrame({"unique_id": np.arange(series).repeat(days), "ds": dates, "y": counts.ravel(), **columns})
 
 
 def growth(folder: Path) -> None:
     """A sample of a catalogue of M5's size, and then each of its measures ten times as large."""
-    for series, days, horizon in ((30, 1825, 28), (300, 1825, 28), (30, 18_250, 28), (30, 1825, 280)):
-        daily_sales(series, days).to_parquet(folder / "sales.parquet")
+    sizes = (30, 1825, 28, 1), (300, 1825, 28, 1), (30, 18_250, 28, 1), (30, 1825, 280, 1), (30, 1825, 28, 10)
+    for series, days, horizon, covariates in sizes:
+        sales = daily_sales(series, days + horizon, covariates)
+        sales.assign(y=sales.y.where(sales.index % (days + horizon) < days)).to_parquet(folder / "sales.parquet")
+        known = [f"--known={name}" for name in sales.columns[3:]]
         for command in ("assess", "predict"):
-            arguments = (folder / "sales.parquet", "--horizon", horizon, "--output", folder / "out.csv")
-            measure(f"`{command}`, {series} series of {days:,} days, horizon {horizon}", *COMMAND, command, *arguments)
+            arguments = (folder / "sales.parquet", "--horizon", horizon, "--holidays=US", *known)
+            label = f"`{command}`, {series} series of {days:,} days, horizon {horizon}, {covariates} prices"
+            measure(label, *COMMAND, command, *arguments, "--output", folder / "out.csv")
 
 
 def study(label: str, folder: Path, config: Path, cores: int) -> None:

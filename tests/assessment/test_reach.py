@@ -25,7 +25,7 @@ class Worsening(Fit):
 
 
 def run(share, n_parameters=0, local_variance=0.0):
-    return Worsening(share, n_parameters, local_variance), False
+    return lambda: Worsening(share, n_parameters, local_variance), False
 
 
 @pytest.mark.parametrize(

@@ -3,9 +3,10 @@
 It belongs to the series. So its fits and origins ignore the test part, which options and users' forecasts move.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -70,7 +71,7 @@ def _relative_errors(x: FloatArray, fit: Fit, origins: IntArray, leads: int) -> 
         return np.asarray(np.nan_to_num(ratio + np.outer([-1, 0, 1], margin / total), nan=np.inf))
 
 
-def forecast_horizon(x: FloatArray, fits: Sequence[tuple[Fit, bool]], horizon: int) -> Reach:
+def forecast_horizon(x: FloatArray, fits: Sequence[tuple[Callable[[], Fit], bool]], horizon: int) -> Reach:
     """The first lead at which every one of `fits` has 90% of the median's error. Each says whether it is costly."""
     start = launch(x)
     values = observed(x[start:])
@@ -82,11 +83,15 @@ def forecast_horizon(x: FloatArray, fits: Sequence[tuple[Fit, bool]], horizon: i
     for stage in _STAGES:
         if tested == longest or (least[0] >= USELESS).any():
             break
-        leads, ratios = min(stage, longest), []
+        leads = min(stage, longest)
+        ratios = np.full((3, leads - tested), np.inf)
         for fit, costly in fits:
-            most = max((_COSTLY_FORECASTS if costly else _FORECASTS) // stage, _FEWEST_ORIGINS)
-            ratios.append(_relative_errors(x, fit, spread_evenly(candidates, most), leads)[:, tested:])
-        least, tested = np.hstack([least, np.min(ratios, axis=0)]), leads
+            if (ratios < USELESS).all():  # no other model could change the answer, so none is fitted
+                break
+            origins = spread_evenly(candidates, max((_COSTLY_FORECASTS if costly else _FORECASTS) // stage, _FEWEST_ORIGINS))
+            with suppress(PredictabilityError):
+                ratios = np.minimum(ratios, _relative_errors(x, fit(), origins, leads)[:, tested:])
+        least, tested = np.hstack([least, ratios]), leads
     high, steps, low = (int(row.argmax()) + 1 if row.any() else None for row in least >= USELESS)
     return Reach(steps, tested, low, high)
 
@@ -96,10 +101,11 @@ def reach_of(origins: Origins, runs: Mapping[str, Run], nonlinear: bool) -> Reac
     x = origins.histories.series.values
     # A short series needs all its values. A long one can share the fit of the usual training part.
     known = len(x) if len(x) < LONG else split_point(len(x))
+
+    def fit(name: str) -> Fit:
+        shared = runs[name].fit if known == origins.refits[-1] else None
+        return shared or origins.histories.at(known).fit(load_model(name))
+
     names = ["ar", ALL_ROUNDER, *(["local_linear", "kernel_ridge"] if nonlinear else [])]
-    fits = []
-    for name, model in ((name, load_model(name)) for name in names if name in runs):
-        with suppress(PredictabilityError):
-            shared = runs[name].fit if known == origins.refits[-1] else None
-            fits.append((shared or origins.histories.at(known).fit(model), model.costly))
+    fits = [(partial(fit, name), load_model(name).costly) for name in names if name in runs]
     return forecast_horizon(x, fits, origins.horizon)

@@ -52,15 +52,15 @@ def _share(origins: Origins, informed: Reference, alone: Reference) -> Share:
 def measure_worth(origins: Origins, runs: Mapping[str, Run], floor: float) -> Worth | None:
     """`floor` is that of all `runs`, with all that was given."""
     drivers = origins.histories.drivers
-    if not drivers.given or ALL_ROUNDER not in runs:
+    suited = "intermittent" if origins.training.profile.intermittent and not drivers.past else ALL_ROUNDER
+    if not drivers.given or suited not in runs:
         return None
-    names = [ALL_ROUNDER, *(["intermittent"] if origins.training.profile.intermittent else [])]
-    models = {name: load_model(name) for name in names}
+    models = {suited: load_model(suited)}
     blind = {name: run for name, run in runs.items() if name not in MODELS or not load_model(name).informed}
 
     def reference(*without: int) -> Reference | None:
         lesser = replace(origins, histories=replace(origins.histories, drivers=drivers.without(*without)))
-        made = succeeded(run_models(models, lesser)) if without else {name: runs[name] for name in names}
+        made = succeeded(run_models(models, lesser)) if without else {suited: runs[suited]}
         return reference_forecast(origins, blind | made, squared=False)
 
     places = range(len(drivers.given))

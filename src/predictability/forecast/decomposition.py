@@ -5,6 +5,7 @@ Shrinking (after Miller and Williams 2003) is what lets two years of days give a
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -45,8 +46,13 @@ def _from_under_two_cycles(y: FloatArray, period: int) -> Season:
 
 def profiles(x: FloatArray, periods: Periods) -> list[Season]:
     """Each season of what the shorter ones leave."""
-    found: list[Season] = []
-    y = bridged(x) if periods else x
+    return list(_profiles(x.tobytes(), periods)) if periods else []
+
+
+@lru_cache(4)  # the members of a blend ask for the same, in plain units or in logarithms
+def _profiles(values: bytes, periods: Periods) -> list[Season]:
+    x = np.frombuffer(values)
+    y, found = bridged(x.copy()), []
     for period in periods:
         phase = np.arange(len(y)) % period
         if len(y) < MIN_CYCLES * period:

@@ -15,6 +15,7 @@ from predictability.forecast.blend import Blend
 from predictability.forecast.contract import Fit, Model, outcomes
 from predictability.numerics.arrays import FloatArray, IntArray, spread_evenly
 from predictability.numerics.persistence import independent
+from predictability.numerics.summaries import middles
 
 if TYPE_CHECKING:
     from predictability.forecast.history import History
@@ -55,9 +56,9 @@ def lean(errors: FloatArray) -> FloatArray:
     """
     signs, seen = np.sign(errors), ~np.isnan(errors)
     balance = signs.sum(axis=1, where=seen) / np.maximum(seen.sum(axis=1), 1)
-    medians = np.zeros((len(errors), 1))
-    for lead in np.flatnonzero(np.abs(balance) * np.sqrt(independent(signs)) > _LEAN):
-        medians[lead] = np.median(errors[lead, seen[lead]])
+    leaning, medians = np.abs(balance) * np.sqrt(independent(signs)) > _LEAN, np.zeros((len(errors), 1))
+    if leaning.any():
+        medians[leaning, 0] = middles(np.sort(errors[leaning]))
     return medians
 
 
