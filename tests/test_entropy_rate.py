@@ -120,3 +120,8 @@ def test_structure_that_the_models_miss_is_noted_and_growth_is_not():
     growing = pr.assess(1.002 ** np.arange(3000) * (9 + NOISE[:3000]), jobs=1).iloc[0]
     assert [row.mase_entropy < 0.7 * row.mase_floor for row in (hidden, growing)] == [True, True]
     assert ["structure that no model here found" in row.notes for row in (hidden, growing)] == [True, False]
+
+
+def test_a_cycle_that_repeats_exactly_leaves_no_error():
+    cycles = {"tones": pr.generate("tones", 1_000), "orbit": pr.generate("logistic", 1_000, r=3.5)}
+    assert pr.assess(cycles, models="naive", jobs=1).mase_entropy.tolist() == [0, 0]

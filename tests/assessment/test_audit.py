@@ -11,7 +11,7 @@ import predictability as pr
 from predictability.assessment.audit import Auditor
 from predictability.assessment.audit.corrections import corrections
 from predictability.assessment.audit.coverage import Coverage, coverages
-from predictability.assessment.audit.record import Record
+from predictability.assessment.audit.record import TrackRecord
 from predictability.assessment.standings import pool_standings, standings
 from predictability.series import Forecasts, Series
 
@@ -109,7 +109,7 @@ def test_no_correction_sees_an_outcome_that_was_not_yet_known():
     order = np.lexsort((origin, origin + lead))
     origin, lead, (forecast, actual, ours) = origin[order], lead[order], 9 + rng.normal(size=(3, 240))
     changed = np.where(origin + lead - 1 >= 30, 99, actual)
-    before, after = (corrections(Record(origin, lead, forecast, y, ours), None, (7,)) for y in (actual, changed))
+    before, after = (corrections(TrackRecord(origin, lead, forecast, y, ours), None, (7,)) for y in (actual, changed))
     assert len(before) == 7
     for one, other in zip(before, after, strict=True):
         assert one.foreseen[origin <= 30] == approx(other.foreseen[origin <= 30], abs=1e-9), one.kind

@@ -88,7 +88,9 @@ def forecast_horizon(x: FloatArray, fits: Sequence[tuple[Callable[[], Fit], bool
         for fit, costly in fits:
             if (ratios < USELESS).all():  # no other model could change the answer, so none is fitted
                 break
-            origins = spread_evenly(candidates, max((_COSTLY_FORECASTS if costly else _FORECASTS) // stage, _FEWEST_ORIGINS))
+            origins = spread_evenly(
+                candidates, max((_COSTLY_FORECASTS if costly else _FORECASTS) // stage, _FEWEST_ORIGINS)
+            )
             with suppress(PredictabilityError):
                 ratios = np.minimum(ratios, _relative_errors(x, fit(), origins, leads)[:, tested:])
         least, tested = np.hstack([least, ratios]), leads

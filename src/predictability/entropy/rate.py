@@ -20,6 +20,7 @@ _MOST_COORDINATES = 5
 _FEWEST_STATES, _MOST_STATES = 60, 10_000
 _SEARCH_QUERIES, _QUERIES = 450, 1_600
 _ATOM = 0.02  # share of the values: so many equal ones among continuous ones are no chance
+_EXACT = 1e-8  # standard deviations: a smaller innovation is rounding
 _GAUSSIAN = math.pi * math.sqrt(math.e)  # exp(entropy) over the mean absolute deviation
 
 
@@ -104,6 +105,8 @@ def estimate_rate(x: FloatArray) -> EntropyRate:
     z, scale = snap(x), location_and_scale(x)[1]
     innovations, optimism = whiten(z)
     resolution = _resolution(z, innovations)
+    if resolution and np.nanmax(np.abs(innovations)) < _EXACT:  # a cycle that repeats: the dither would be all there is
+        return EntropyRate(math.log(resolution * scale), resolution * scale)
     dither = resolution * np.random.default_rng(0).uniform(-0.5, 0.5, len(z))
     nats = min(
         marginal_entropy(z + dither),

@@ -5,6 +5,7 @@ quarter: models keep their settings, and take their coefficients from before it.
 one rule fills in: `optimism` enlarges the errors that the models make on the values that they were fitted on.
 """
 
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from predictability.errors import failure_reason
 from predictability.forecast.baselines import RandomWalk
 from predictability.forecast.blend import Blend
 from predictability.forecast.contract import Fit, Model, outcomes
-from predictability.numerics.arrays import FloatArray, IntArray, spread_evenly
+from predictability.numerics.arrays import FloatArray, IntArray, count_observed, spread_evenly
 from predictability.numerics.persistence import independent
 from predictability.numerics.summaries import middles
 
@@ -77,9 +78,10 @@ class HeldOut:
         self._earlier = history.before(len(y) - span)
         self._forecasts: dict[object, FloatArray] = {}
         # Closed times need no forecast, and a rare shock says little about the errors to come.
-        self._outcomes = history.profile.while_open(y).copy()
+        ordinary = history.profile.while_open(y).copy()
         if prepared.shocks.over is not None:
-            self._outcomes[prepared.start :][prepared.shocks.over] = np.nan
+            ordinary[prepared.start :][prepared.shocks.over] = np.nan
+        self._actual = cache(partial(outcomes, ordinary, self.origins))
 
     def forecasts(self, model: Model, horizon: int, /, **options: Any) -> FloatArray:
         """For the leads up to `horizon` or `longest`. NaN where the model has none, or would cost too much."""
@@ -93,8 +95,8 @@ class HeldOut:
         return self.errors_of(self.forecasts(model, horizon, **options), model, **options)
 
     def errors_of(self, forecasts: FloatArray, model: Model, /, **options: Any) -> FloatArray:
-        errors = outcomes(self._outcomes, self.origins, len(forecasts)) - forecasts
-        if self._is_spared(model) or np.isnan(forecasts).all():
+        errors = self._actual(len(forecasts)) - forecasts
+        if self._is_spared(model) or not count_observed(forecasts[0]):
             return errors
         return errors * optimism(self.history.fit(model, **options), self.history.count, len(errors))
 

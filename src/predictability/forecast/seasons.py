@@ -171,11 +171,13 @@ def _search(y: FloatArray) -> Periods:
 
 def peaks(y: FloatArray, period: int) -> FloatArray:
     """By phase: how far it stands out, if it has been an outlier in every cycle. Harmonics would cut it down."""
-    departures = (
-        y - np.sort(sliding_window_view(np.pad(y, _PEAK_STEPS, "reflect"), 2 * _PEAK_STEPS + 1))[:, _PEAK_STEPS]
-    )
     steps = np.diff(y)
-    far = np.abs(departures) > outlier_limit(steps - median(steps))
+    steps -= median(steps)
+    if np.count_nonzero(np.abs(steps) > (limit := outlier_limit(steps))) < MIN_CYCLES:  # most series, at once
+        return np.zeros(period)
+    around = sliding_window_view(np.pad(y, _PEAK_STEPS, "reflect"), 2 * _PEAK_STEPS + 1)
+    departures = y - np.sort(around)[:, _PEAK_STEPS]
+    far = np.abs(departures) > limit
     phase = np.arange(len(y)) % period
     cycles = np.bincount(phase, minlength=period)
     always = (cycles >= MIN_CYCLES) & (np.abs(np.bincount(phase, far * np.sign(departures), period)) == cycles)

@@ -102,7 +102,8 @@ def _usual_steps(w: FloatArray, period: int) -> FloatArray:
     even = np.count_nonzero(~np.isnan(table), axis=1) % 2 == 0
     usual = gaps_as_zeros(middles(np.sort(np.column_stack([table, np.where(even, median(steps), np.nan)]))))
     lag = period * max(len(w) // period // 4, 1)  # the error of a trend adds up, so it is taken over many steps
-    return usual - mean(usual) + np.nan_to_num(median(w[lag:] - w[:-lag])) / lag
+    trend = float(np.nan_to_num(median(w[lag:] - w[:-lag]))) / lag
+    return usual - mean(usual) + trend
 
 
 @dataclass(frozen=True, eq=False)

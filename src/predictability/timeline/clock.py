@@ -13,7 +13,7 @@ _EPOCH = date(1970, 1, 1)
 
 def local_days(times: Times, positions: Ints) -> Floats:
     """Days since 1970 on the wall clock, with the time of day as their fraction."""
-    ticks = times.at(positions).tz_localize(None).to_numpy()
+    ticks = times.at(positions).tz_localize(None).to_numpy() if times.zone else times.ticks(positions)
     return np.asarray((ticks - np.datetime64(_EPOCH)) / np.timedelta64(1, "D"))
 
 

@@ -41,6 +41,10 @@ _MANY_STEPS = 1200  # over which the mean length of a step is taken
 _STEPS_IN_A_YEAR = (2, 3, 4, 6, 12, 24, 26, 52, 365)
 
 
+def _as_dates(microseconds: NDArray[np.float64]) -> NDArray[np.datetime64]:
+    return np.rint(microseconds).astype(np.int64).astype("datetime64[us]")
+
+
 @dataclass(frozen=True)
 class Times:
     """The start and step of a series, so that results carry the user's dates."""
@@ -64,6 +68,10 @@ class Times:
         habit = _monthly_habit(moments.wall) if step.scale in ("months", "years") else (1, False)
         return cls(start, step, kind, zone_of(moments), local, *habit, moments.style)
 
+    def ticks(self, positions: NDArray[np.int64]) -> NDArray[np.datetime64]:
+        """The dates of a grid without a zone. This spares the time that pandas takes."""
+        return _as_dates(self._values(positions))
+
     def at(self, positions: ArrayLike) -> "pd.Index":
         """The user's dates or numbers at any places on the grid, before, within or after the series."""
         import pandas as pd
@@ -73,10 +81,9 @@ class Times:
             if self.start % 1 == 0 and self.step.size % 1 == 0:
                 return pd.Index(values.astype(np.int64))
             return pd.Index(values.round(9 - int(np.log10(self.step.size))))
-        ticks = np.rint(values).astype(np.int64)
         if self.kind == "duration":
-            return pd.TimedeltaIndex(ticks.astype("timedelta64[us]"))
-        index = pd.DatetimeIndex(ticks.astype("datetime64[us]"))
+            return pd.TimedeltaIndex(np.rint(values).astype(np.int64).astype("timedelta64[us]"))
+        index = pd.DatetimeIndex(_as_dates(values))
         if self.zone is None:
             return index
         if self.step.scale == "time":

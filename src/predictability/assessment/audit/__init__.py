@@ -7,7 +7,7 @@ import numpy as np
 
 from predictability.assessment.audit.corrections import Correction, Kind, corrections
 from predictability.assessment.audit.coverage import Coverage, coverages
-from predictability.assessment.audit.record import Record
+from predictability.assessment.audit.record import TrackRecord
 from predictability.assessment.means import Mean, block_mean, blocks_of
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 from predictability.series import Forecasts, Series
@@ -46,7 +46,7 @@ class Auditor:
         origin, lead = given.origin[used], given.lead[used]
         self._tested, self._place = np.isin(origin, test), (lead - 1, np.searchsorted(test, origin) % len(test))
         beside = np.where(self._tested, ours[self._place], np.nan)
-        self._record = Record(origin, lead, given.value[used], actual[used], beside)
+        self._record = TrackRecord(origin, lead, given.value[used], actual[used], beside)
         self._quantiles = {probability: values[used] for probability, values in given.quantiles.items()}
         self._corrections = corrections(self._record, series.times, periods)
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 import numpy as np
 
-from predictability.assessment.audit.record import Record
+from predictability.assessment.audit.record import TrackRecord
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 from predictability.series import Times
 
@@ -26,13 +26,15 @@ class Correction:
     describe: Callable[[BoolArray], str]  # the fault at these entries, to follow "Your forecast"
 
 
-def _learnt(record: Record, sign: FloatArray, groups: IntArray | None = None) -> FloatArray:
+def _learnt(record: TrackRecord, sign: FloatArray, groups: IntArray | None = None) -> FloatArray:
     """The slope of the earlier errors on `sign`, by least squares within each group."""
     product, squares, count = record.earlier_sums(np.array([record.tamed * sign, sign**2, sign != 0]), groups)
     return np.asarray(product / np.where(squares > 0, squares, np.inf) * count / (count + _PRIOR))
 
 
-def _in_proportion(record: Record, sign: FloatArray, groups: IntArray | None = None, least: float = -1) -> FloatArray:
+def _in_proportion(
+    record: TrackRecord, sign: FloatArray, groups: IntArray | None = None, least: float = -1
+) -> FloatArray:
     """What `sign` foresees. The first slopes rest on a few errors, and are kept from running wild."""
     return sign * np.clip(_learnt(record, sign, groups), least, 1)
 
@@ -41,7 +43,7 @@ def _amount(value: float) -> str:
     return f"{value:,.0f}" if 100 <= value < 1e15 else f"{value:.3g}"
 
 
-def _off_by(record: Record, at: BoolArray, as_share: bool = False) -> str:
+def _off_by(record: TrackRecord, at: BoolArray, as_share: bool = False) -> str:
     bias, actual = float(record.errors[at].mean()), record.actual[at]
     share = abs(bias) / actual.mean() if actual.min() >= 0 < actual.max() else 0.0
     size = _amount(abs(bias))
@@ -50,11 +52,11 @@ def _off_by(record: Record, at: BoolArray, as_share: bool = False) -> str:
     return f"{size} too {'high' if bias > 0 else 'low'}"
 
 
-def _slope(record: Record, sign: FloatArray, at: BoolArray) -> float:
+def _slope(record: TrackRecord, sign: FloatArray, at: BoolArray) -> float:
     return float(record.tamed[at] @ sign[at]) / (float(sign[at] @ sign[at]) or 1.0)
 
 
-def _of_level(record: Record) -> Iterator[Correction]:
+def _of_level(record: TrackRecord) -> Iterator[Correction]:
     forecast, ones = record.forecast, np.ones(len(record.forecast))
     yield Correction("bias", _learnt(record, ones), lambda at: f"is {_off_by(record, at)} on average")
     if forecast.min() >= 0:
@@ -68,7 +70,7 @@ def _of_level(record: Record) -> Iterator[Correction]:
     yield Correction("swing", _in_proportion(record, swing), describe)
 
 
-def _of_persistence(record: Record) -> Iterator[Correction]:
+def _of_persistence(record: TrackRecord) -> Iterator[Correction]:
     """From the latest error and from the mean of the recent ones, each at the shortest lead that its outcome has."""
     latest = np.flatnonzero(np.diff(record.target, append=record.target[-1] + 1))
     sums, seen = np.append(0, record.tamed[latest].cumsum()), np.searchsorted(latest, record.known)
@@ -84,7 +86,9 @@ def _of_persistence(record: Record) -> Iterator[Correction]:
         yield Correction("persistence", _in_proportion(record, recent, leads), describe)
 
 
-def _seasons(record: Record, times: Times | None, periods: Sequence[int]) -> Iterator[tuple[str, IntArray, list[str]]]:
+def _seasons(
+    record: TrackRecord, times: Times | None, periods: Sequence[int]
+) -> Iterator[tuple[str, IntArray, list[str]]]:
     """What the errors may follow, each entry's phase, and the phases' names."""
     lengths = set()
     if times and times.kind == "date":
@@ -108,7 +112,7 @@ def _seasons(record: Record, times: Times | None, periods: Sequence[int]) -> Ite
             )
 
 
-def _of_season(record: Record, name: str, phases: IntArray, names: list[str]) -> Correction:
+def _of_season(record: TrackRecord, name: str, phases: IntArray, names: list[str]) -> Correction:
     def describe(at: BoolArray) -> str:
         totals, counts = np.bincount(phases[at], record.errors[at]), np.bincount(phases[at])
         worst = int(np.argmax(totals**2 / np.maximum(counts, 1)))
@@ -117,7 +121,7 @@ def _of_season(record: Record, name: str, phases: IntArray, names: list[str]) ->
     return Correction("season", _learnt(record, np.ones(len(phases)), phases), describe)
 
 
-def _of_blend(record: Record) -> Correction:
+def _of_blend(record: TrackRecord) -> Correction:
     apart = np.nan_to_num(record.forecast - record.ours)
 
     def describe(at: BoolArray) -> str:
@@ -126,6 +130,6 @@ def _of_blend(record: Record) -> Correction:
     return Correction("blend", _in_proportion(record, apart, least=0), describe)
 
 
-def corrections(record: Record, times: Times | None, periods: Sequence[int]) -> list[Correction]:
+def corrections(record: TrackRecord, times: Times | None, periods: Sequence[int]) -> list[Correction]:
     seasonal = [_of_season(record, *season) for season in _seasons(record, times, periods)]
     return [*_of_level(record), *_of_persistence(record), *seasonal, _of_blend(record)]

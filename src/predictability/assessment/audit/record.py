@@ -11,7 +11,7 @@ _WILD = 5.0  # mean errors; a larger one is cut to this, so that one spike neith
 
 
 @dataclass(frozen=True, eq=False)
-class Record:
+class TrackRecord:
     """An entry for each forecast whose outcome is observed, in the order of the outcomes and then the longest lead."""
 
     origin: IntArray

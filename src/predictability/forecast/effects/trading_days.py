@@ -15,7 +15,7 @@ def fifth_weekdays(days: FloatArray) -> FloatArray:
     """By weekday and month: 1 if it comes five times. `days` holds any day of each month, counted from 1970."""
     months = days.astype("datetime64[D]").astype("datetime64[M]")
     first, stop = ((months + later).astype("datetime64[D]").astype(np.int64) for later in (0, 1))
-    return ((np.arange(7)[:, None] - first) % 7 < stop - first - 28).astype(float)
+    return np.asarray((np.arange(7)[:, None] - first) % 7 < stop - first - 28, dtype=float)
 
 
 def trading_term(days: FloatArray) -> Term:
