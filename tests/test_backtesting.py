@@ -8,7 +8,7 @@ import predictability as pr
 from predictability.backtesting import Score, mean_errors, score, split_point
 from predictability.forecast import MODELS, load_model
 
-BUILT_IN = [model for model in MODELS if load_model(model).kind != "opaque"]  # a pretrained one has its own tests
+BUILT_IN = [model for model in MODELS if load_model(model).kind != "pretrained"]  # which has its own tests
 every_model = pytest.mark.parametrize("model", BUILT_IN)
 
 

@@ -7,13 +7,11 @@ import numpy as np
 
 from predictability.backtesting import MASE_RESOLUTION, mase_scale
 from predictability.forecast import ALL_ROUNDER
-from predictability.forecast.held_out import lean
 from predictability.forecast.history import History
 from predictability.numerics.arrays import FloatArray
 from predictability.numerics.persistence import independent
 
 _LEAST_GAIN = 0.03  # of the blend's error
-_LEAST_FITTED_GAIN = 0.3  # in a short history, whose errors are those of fitted values
 _DECISIVE = 3.0  # standard errors of that gain
 
 
@@ -33,7 +31,7 @@ def _relative_losses(history: History, errors: list[FloatArray]) -> FloatArray:
     In a plain mean the far leads, where all models fail alike, would hide the near ones.
     """
     squared = history.profile.intermittent
-    table = np.array([error if squared else error - lean(error) for error in errors]) / error_unit(history.y)
+    table = np.array(errors) / error_unit(history.y)
     points = ~np.isnan(table.sum(axis=0))
     loss = np.where(points, losses(table, squared) + losses(np.array(MASE_RESOLUTION), squared), 0.0)
     loss = loss[:, points.any(axis=1)][:, :, points.any(axis=0)]
@@ -46,18 +44,14 @@ def _wins(history: History, challenger: FloatArray, holder: FloatArray) -> bool:
         return False
     gains = ours - theirs
     chance = gains.std(ddof=1) / math.sqrt(independent(gains[None])[0])
-    return bool(
-        gains.mean()
-        > max(_DECISIVE * chance, (_LEAST_GAIN if history.held_out.spared else _LEAST_FITTED_GAIN) * ours.mean())
-    )
+    return bool(gains.mean() > max(_DECISIVE * chance, _LEAST_GAIN * ours.mean()))
 
 
 def _may_challenge(history: History, holder: str, name: str, kind: str) -> bool:
     """The blend has linear models among its members, and a season of the calendar is no sign of chaos."""
     if holder != ALL_ROUNDER:
         return name == ALL_ROUNDER or kind in ("opaque", "pretrained")
-    follows_calendar = bool(history.periods and history.drivers.times)
-    return kind == "opaque" or (kind in ("nonlinear", "analogue") and not follows_calendar)
+    return kind == "opaque" or (kind in ("nonlinear", "analogue") and not history.follows_calendar)
 
 
 def recommend(history: History, kinds: Mapping[str, str], errors_of: Callable[[str], FloatArray]) -> str:

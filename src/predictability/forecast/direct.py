@@ -19,7 +19,7 @@ _SPANS = (1, 2, 4, 10, 25, 60, 150, 400)  # of the recent means, in steps
 _CYCLES = (1, 3, 8)  # of the means of a phase
 _ROWS = 3_000  # latest origins
 _GROWTH = 1.5  # leads share a regression up to this ratio
-_RIDGE = 3.0  # rows
+_RIDGE = 0.1  # rows, which keeps means that are nearly alike solvable
 _ROUNDS = 3  # of weighing the rows, which makes the loss Huber's
 
 
@@ -48,13 +48,12 @@ class _Regression(NamedTuple):
     chosen: IntArray  # of the columns of `Leading`
 
 
-def _robust_ridge(design: FloatArray, target: FloatArray, rows: float) -> FloatArray:
-    """The prior counts as much as so many `rows`."""
+def _robust_ridge(design: FloatArray, target: FloatArray) -> FloatArray:
     weights, trust = np.zeros(design.shape[1]), np.ones(len(target))
     for _ in range(_ROUNDS if len(target) else 0):
         weighted = design.T * trust
         moments = weighted @ design
-        moments.flat[:: len(moments) + 1] += rows * moments.diagonal() / len(target) + 1e-12
+        moments.flat[:: len(moments) + 1] += _RIDGE * moments.diagonal() / len(target) + 1e-12
         weights[:] = np.linalg.solve(moments, weighted @ target)
         sizes = np.abs(target - design @ weights)
         limit = sizes.mean() + 1e-12
@@ -95,14 +94,13 @@ class Direct(Fit):
             )
             seen = ~np.isnan(target)
             origins, target, chosen = self._origins[seen], target[seen], np.empty(0, dtype=np.int64)
-            design, rows = self._means.at(origins, ahead[seen]), _RIDGE * (band.start + 1) ** 0.5
+            design = self._means.at(origins, ahead[seen])
             if self._leading:
                 candidates = self._leading.at(self._y, origins)
                 design = np.column_stack([design, np.ones(len(origins))])
                 chosen = select(design, candidates, target)
                 design = np.column_stack([design, candidates[:, chosen]])
-                rows *= 0.01 if len(chosen) else 1.0  # columns that passed that test need no prior
-            self._regressions[band] = _Regression(_robust_ridge(design, target, rows), chosen)
+            self._regressions[band] = _Regression(_robust_ridge(design, target), chosen)
         return self._regressions[band]
 
     def from_origins(self, x: FloatArray, origins: IntArray, horizon: int) -> FloatArray:

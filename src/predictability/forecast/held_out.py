@@ -5,7 +5,6 @@ quarter: models keep their settings, and take their coefficients from before it.
 one rule fills in: `optimism` enlarges the errors that the models make on the values that they were fitted on.
 """
 
-from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -25,7 +24,7 @@ LONG = 400  # values, from which a quarter can be spared
 LATEST = 8  # origins, of which none is left out
 _CYCLES = 2  # of each season, that must come before the held-out values
 _LONGEST_SPAN = 2_000  # latest values, or four cycles
-_ORIGINS = 400
+_ORIGINS, _SEASONAL_ORIGINS = 1_000, 400  # it takes the first to tell that a nonlinear model wins
 _LONGEST_LEAD = 1_000
 _COSTLY_FORECASTS, _FEWEST_ORIGINS = 1_500, 30
 _HINDSIGHT = 6.0  # times lead over length: the variance that a trend fitted in hindsight hides
@@ -72,16 +71,15 @@ class HeldOut:
         span = min(max(lived // 4, 1), longest)
         self.spared = history.count >= LONG and lived - span >= _CYCLES * cycle
         first = len(y) - (span if self.spared else min(lived - lived // 4 - 1, longest))
-        every = np.arange(first, len(y))
-        self.origins = np.append(spread_evenly(every[:-LATEST], _ORIGINS), every[-LATEST:])
+        every, most = np.arange(first, len(y)), _SEASONAL_ORIGINS if history.follows_calendar else _ORIGINS
+        self.origins = np.append(spread_evenly(every[:-LATEST], most), every[-LATEST:])
         self.longest = min(max((len(y) - first) * 2 // 3, 1), _LONGEST_LEAD)  # lead, that has errors enough
         self._earlier = history.before(len(y) - span)
         self._forecasts: dict[object, FloatArray] = {}
         # Closed times need no forecast, and a rare shock says little about the errors to come.
-        ordinary = history.profile.while_open(y).copy()
+        self._outcomes = history.profile.while_open(y).copy()
         if prepared.shocks.over is not None:
-            ordinary[prepared.start :][prepared.shocks.over] = np.nan
-        self._actual = cache(partial(outcomes, ordinary, self.origins))
+            self._outcomes[prepared.start :][prepared.shocks.over] = np.nan
 
     def forecasts(self, model: Model, horizon: int, /, **options: Any) -> FloatArray:
         """For the leads up to `horizon` or `longest`. NaN where the model has none, or would cost too much."""
@@ -95,7 +93,7 @@ class HeldOut:
         return self.errors_of(self.forecasts(model, horizon, **options), model, **options)
 
     def errors_of(self, forecasts: FloatArray, model: Model, /, **options: Any) -> FloatArray:
-        errors = self._actual(len(forecasts)) - forecasts
+        errors = outcomes(self._outcomes, self.origins, len(forecasts)) - forecasts
         if self._is_spared(model) or not count_observed(forecasts[0]):
             return errors
         return errors * optimism(self.history.fit(model, **options), self.history.count, len(errors))

@@ -38,6 +38,10 @@ class History:
     def profile(self) -> Profile:
         return self.longer.profile if self.longer else Profile.of(self.y, self.periods, self.drivers)
 
+    @property
+    def follows_calendar(self) -> bool:
+        return bool(self.periods and self.drivers.times)
+
     @cached_property
     def count(self) -> int:
         """Of the values since the launch."""

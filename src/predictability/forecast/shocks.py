@@ -18,6 +18,7 @@ from predictability.numerics.summaries import mean, median, middles
 _FEWEST = 12  # values, to tell what is far
 _ROUNDING = 1e-6  # of the largest value
 _RARE = 3  # shocks of several steps; if a series has more, they are its dynamics
+_DEEP = 2.0  # limits; a shallower one, such as a recession, tells the models something
 _LONGEST = 0.3  # of the history: a longer departure is no shock
 BACK = 0.25  # of a departure: a series that is nearer than this has come back
 _TURNING = -0.15  # mean product of the signs of successive steps: -1/3 for noise, and 0 for a random walk
@@ -164,7 +165,8 @@ def find_shocks(y: FloatArray, periods: Periods) -> Shocks:
     long = np.flatnonzero(lengths > 1)
     over = np.zeros(len(y), dtype=bool)
     for start in long if len(long) <= _RARE else ():
-        over[start : start + lengths[start]] = True
+        during = np.s_[start : start + lengths[start]]
+        over[during] = abs(median(a[during]) - _recent(a, start)) > _DEEP * limit
     spikes, stayed = np.flatnonzero(lengths == 1), np.count_nonzero(lengths < 0)
     noisy = _turns(a)  # models of such a series smooth it, and so would be slow to follow a new level
     wary = noisy or bool(len(spikes) > stayed)

@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from predictability.forecast.held_out import lean
 from predictability.forecast.smoothing import smoothed
-from predictability.numerics.arrays import FloatArray, IntArray, count_observed, gaps_as_zeros, observed
+from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed
 from predictability.numerics.outliers import outlier_limits
 from predictability.numerics.persistence import independent
 from predictability.numerics.summaries import mean, quantiles, variance
@@ -21,7 +21,6 @@ from predictability.prediction.distribution import MIDDLE, SCORES, SHARES, Distr
 _POWERS = np.linspace(0, 1, 5)  # of the level, with which errors may grow: 0.5 for counts, and 1 for ratios
 _LEAST_LEVEL = 0.05  # of the mean level, added to each
 _LATEST = 12  # origins
-_NEIGHBOURS = 1.25  # leads within this ratio share their errors
 _TAIL_ERRORS = 1.5  # with so many errors beyond a quantile, they count as much as a normal distribution
 _NORMAL = SCORES / math.sqrt(2 / math.pi)  # in units of its mean size
 _STRETCHES = 8  # of the origins, between which the size is seen to drift
@@ -65,11 +64,8 @@ def _by_phase(sizes: FloatArray, targets: IntArray, period: int) -> FloatArray:
 
 def _by_lead(sizes: FloatArray, horizon: int) -> FloatArray:
     """The mean size. It never falls, and runs on as a power of the lead."""
-    totals = np.pad([gaps_as_zeros(sizes).sum(axis=1), (~np.isnan(sizes)).sum(axis=1)], ((0, 0), (1, 0))).cumsum(axis=1)
-    measured, leads = len(sizes), np.arange(1, len(sizes) + 1)
-    reach = np.minimum((leads * (_NEIGHBOURS - 1)).astype(np.int64), measured - leads)
-    sums, counts = totals[:, leads + reach] - totals[:, leads - 1 - reach]
-    means = np.where(counts > 0, sums / np.maximum(counts, 1), totals[0, -1] / totals[1, -1])
+    measured, seen = len(sizes), ~np.isnan(sizes).all(axis=1)
+    means = np.where(seen, _row_means(sizes), mean(sizes.ravel()))
     means, third, power = np.maximum.accumulate(means), measured // 3, 0.5
     if measured > 2 and means[third] > 0:
         power = min(math.log(means[-1] / means[third]) / math.log(measured / (third + 1)), 1.0)
