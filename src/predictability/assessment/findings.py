@@ -11,6 +11,7 @@ from predictability.assessment.runs import Failure
 from predictability.assessment.series import Assessment
 from predictability.assessment.traits import Traits
 from predictability.backtesting import scaled, undefined_mase
+from predictability.forecast.profile import Profile
 from predictability.forecast.seasons import Periods
 from predictability.forecast.shocks import find_shocks
 from predictability.forecast.traits import is_intermittent, launch
@@ -71,9 +72,9 @@ def when(times: Times | None, position: int) -> str:
     return times.written(position)
 
 
-def _spikes(series: Series, periods: Periods) -> list[str]:
-    start = launch(series.values)
-    x = series.values[start:]
+def _spikes(series: Series, profile: Profile) -> list[str]:
+    start, periods = launch(series.values), profile.periods
+    x = profile.while_open(series.values)[start:]
     spikes = [] if is_intermittent(x) or not count_observed(x) else list(find_shocks(x, periods).spikes)
     if not spikes:
         return []
@@ -141,7 +142,7 @@ def findings(assessment: Assessment, by_lead: bool = False) -> list[Finding]:
     if by_lead:
         leads = range(1, assessment.origins.horizon + 1)
         comparisons = [assessment.contest.compare(whole.yours, lead) for whole in comparisons for lead in leads]
-    notes, checked = _spikes(assessment.series, assessment.origins.periods), cross_check(assessment)
+    notes, checked = _spikes(assessment.series, assessment.origins.latest.profile), cross_check(assessment)
     notes += filter(None, [assessment.series.note])
     if checked.unseen_structure:
         notes.append(

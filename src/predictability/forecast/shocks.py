@@ -19,6 +19,7 @@ _FEWEST = 12  # values, to tell what is far
 _ROUNDING = 1e-6  # of the largest value
 _RARE = 3  # shocks of several steps; if a series has more, they are its dynamics
 _DEEP = 2.0  # limits; a shallower one, such as a recession, tells the models something
+_SETTLING = 0.03  # of the history: a later departure has not yet had time to come back
 _LONGEST = 0.3  # of the history: a longer departure is no shock
 BACK = 0.25  # of a departure: a series that is nearer than this has come back
 _TURNING = -0.15  # mean product of the signs of successive steps: -1/3 for noise, and 0 for a random walk
@@ -166,9 +167,10 @@ def find_shocks(y: FloatArray, periods: Periods) -> Shocks:
     over = np.zeros(len(y), dtype=bool)
     for start in long if len(long) <= _RARE else ():
         during = np.s_[start : start + lengths[start]]
-        over[during] = abs(median(a[during]) - _recent(a, start)) > _DEEP * limit
+        over[during] = abs(median(a[during]) - _recent(a, int(start))) > _DEEP * limit
     spikes, stayed = np.flatnonzero(lengths == 1), np.count_nonzero(lengths < 0)
     noisy = _turns(a)  # models of such a series smooth it, and so would be slow to follow a new level
     wary = noisy or bool(len(spikes) > stayed)
-    shifting = (noisy or bool(stayed)) and len(long) <= _RARE
+    has_moved = bool((lengths[: round((1 - _SETTLING) * len(y))] < 0).any())
+    shifting = (noisy or has_moved) and len(long) <= _RARE
     return Shocks(scale.least, scale.steps, limit, wary, shifting, over, tuple(spikes.tolist()))

@@ -28,7 +28,7 @@ _MONTH = (28, 31)  # days
 _SEASON_KNOTS = 60
 _SHIFTS = (0.01, 0.1, 1.0)  # times the mean, added before a logarithm
 _HALF_LIFE = 2.0  # years
-_SHORT_HALF_LIFE = 0.25  # of a history under a year
+_SHORT_HALF_LIFE = 1 / 3  # of a history under a year
 _OPEN_MINDED = 0.1  # the ridge of a term before the data have set it
 AHEAD = 64  # rows after the training part that are laid out with it, as they are likely to be asked for
 

@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from predictability.forecast.effects.terms import Term, cycle, events, factor, linear
+from predictability.forecast.effects.terms import Term, cycle, events, factor, linear, spline
 from predictability.numerics.arrays import BoolArray, FloatArray, IntArray
 from predictability.series import Times
 from predictability.timeline.clock import day_number, easter_sundays, local_days, year_of
@@ -16,7 +16,7 @@ YEAR = 365.25  # days
 WITHIN_DAYS, BY_DAY, BY_WEEK = 0.75, 4, 20  # days, under which a step is shorter than a day, a week or a month
 _MARGIN = 40  # days around the rows, whose holidays may bear on them
 _SATURDAY, _SUNDAY = 5, 6
-_PROFILE_KNOTS, _FINE_KNOTS, _COARSE_KNOTS = 48, 12, 4  # in a day
+_PROFILE_KNOTS, _FINE_KNOTS, _COARSE_KNOTS = 48, 24, 4  # in a day
 _SMOOTH_KNOTS, _ROUGH_KNOTS, _SEASONS = 18, 52, 6  # in a year
 _MONTH_END = 3  # days, which are counted back from the next month
 _AROUND_CHRISTMAS = np.arange(-2, 9)  # 23 December to 2 January
@@ -90,8 +90,9 @@ class Calendar:
         return np.diff(np.cumsum(np.append(0.0, self.holiday)).take(next(self._edges())[1:-1], mode="clip"))
 
     def clock(self, knots: int) -> Term:
-        """The time of day, with no more knots than a day has steps."""
-        return cycle(self.moments % 1, min(knots, max(round(1 / self.step), 2)), order=1)
+        """The time of day, with no more knots than a day has steps. A holiday ends otherwise than it began."""
+        pieces = min(knots, max(round(1 / self.step), 2))
+        return spline((self.moments % 1 * pieces).round(6), pieces + 1, order=1)
 
     def year(self, knots: int, order: int = 0) -> Term:
         return cycle(self.moments / YEAR % 1, knots, order)
@@ -130,7 +131,7 @@ class Calendar:
             yield off * self.clock(_PROFILE_KNOTS)
             yield factor(np.where(self.holiday, _SUNDAY, self.weekday)[self.day], 7) * self.clock(_FINE_KNOTS)
             if history > YEAR:
-                yield self.year(_SEASONS, order=1) * self.clock(_FINE_KNOTS)
+                yield self.year(_SEASONS, order=1) * self.clock(_FINE_KNOTS // 2)
 
     def _month(self) -> Iterator[Term]:
         since, left = self.day_of_month
@@ -151,8 +152,11 @@ class Calendar:
         bridge = ~self.off & np.roll(self.off, 1) & np.roll(self.off, -1)
         long_weekend = ~holiday & self.off & (before | after | np.roll(holiday, 2) | np.roll(holiday, -2))
         yield factor(np.where(holiday, np.maximum(self.weekday - _SATURDAY + 1, 0), -1)[self.day], 3)
-        kinds = np.select([holiday & (self.weekday < _SATURDAY), bridge, long_weekend, before, after], range(5), -1)
-        yield factor(kinds[self.day], 5) * self.clock(_FINE_KNOTS) if self.within_days else factor(kinds[self.day], 5)
+        free = linear((holiday & (self.weekday < _SATURDAY))[self.day])
+        beside = factor(np.select([holiday, bridge, long_weekend, before, after], range(-1, 4), -1)[self.day], 4)
+        yield from (
+            (free * self.clock(_FINE_KNOTS), beside * self.clock(_COARSE_KNOTS)) if self.within_days else (free, beside)
+        )
         yield from self._special(self.on(self.named))
         yield self.on(self.named, _AROUND_A_HOLIDAY).where(~holiday).at(self.day)
 
