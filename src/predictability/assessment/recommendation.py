@@ -50,7 +50,7 @@ def _wins(history: History, challenger: FloatArray, holder: FloatArray) -> bool:
 def _may_challenge(history: History, holder: str, name: str, kind: str) -> bool:
     """The blend has linear models among its members, and a season of the calendar is no sign of chaos."""
     if holder != ALL_ROUNDER:
-        return name == ALL_ROUNDER or kind in ("opaque", "pretrained")
+        return name == ALL_ROUNDER or kind == "opaque"
     return kind == "opaque" or (kind in ("nonlinear", "analogue") and not history.follows_calendar)
 
 

@@ -123,7 +123,11 @@ def _outlook(distribution: Distribution, request: Request) -> Outlook:
 def _predict_with(name: str, history: History, series: Series, settings: Settings, request: Request) -> Prediction:
     model, horizon = settings.models[name], settings.horizon or 1
     distribution = distribution_of(history, model, horizon)
-    for guest in (guest for guest in settings.models.values() if guest.kind == "pretrained" and name == ALL_ROUNDER):
+    for guest in (
+        guest
+        for guest in settings.models.values()
+        if guest.kind == "pretrained" and name in (ALL_ROUNDER, "intermittent")
+    ):
         theirs = distribution_of(history, guest, horizon).quantiles
         distribution = replace(distribution, quantiles=joined(distribution.quantiles, theirs))
     distribution = limited(distribution, history, series.percent, request.bounds)
