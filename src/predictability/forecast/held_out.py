@@ -27,7 +27,7 @@ _LONGEST_SPAN = 2_000  # latest values, or four cycles
 _ORIGINS, _SEASONAL_ORIGINS = 1_000, 400  # it takes the first to tell that a nonlinear model wins
 _LONGEST_LEAD = 400
 _COSTLY_FORECASTS, _FEWEST_ORIGINS = 1_500, 30
-_HINDSIGHT = 6.0  # times lead over length: the variance that a trend fitted in hindsight hides
+_HINDSIGHT = 4.0  # times lead over length: the variance that a trend fitted in hindsight hides
 _LEAN = 3.0  # standard errors, by which the signs of errors must lean to one side for their median to count
 
 
