@@ -105,3 +105,12 @@ def test_many_covariates():
     truth = 5 * columns["x3"] - 3 * columns["x20"]
     result = forecast(table(400, y=truth + rng.normal(size=400), **columns), 10, known=list(columns))
     assert np.abs(result.forecast - truth[-10:]).mean() < 0.6
+
+
+@pytest.mark.parametrize("length", [4, 6, 11, 25, 50])
+def test_a_short_history_keeps_the_blend_at_any_horizon(length):
+    rng = np.random.default_rng(0)
+    walks = [
+        table(length, y=rng.normal(size=length).cumsum(), x=rng.normal(size=length), unique_id=i) for i in range(10)
+    ]
+    assert set(pr.predict(pd.concat(walks), 100, past="x", jobs=1).model) == {"combination"}

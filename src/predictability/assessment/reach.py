@@ -16,7 +16,7 @@ from predictability.backtesting import split_point
 from predictability.errors import PredictabilityError
 from predictability.forecast import ALL_ROUNDER, Fit, load_model
 from predictability.forecast.contract import outcomes
-from predictability.forecast.held_out import LONG, optimism
+from predictability.forecast.held_out import optimism
 from predictability.forecast.traits import launch
 from predictability.numerics.arrays import FloatArray, IntArray, count_observed, observed, spread_evenly
 from predictability.numerics.persistence import independent
@@ -24,6 +24,7 @@ from predictability.numerics.summaries import median
 
 USELESS = 0.9  # of the median's error
 _FEWEST_VALUES = 20
+_SHARING = 120  # values, from which a test of one step takes the last tenth
 _TESTABLE = 10  # a lead is tested if the series is this many times as long
 _LONGEST = 20_000  # latest values
 _STAGES = (12, 64, 512)  # leads are tried up to each of these in turn, from ever fewer origins
@@ -102,7 +103,7 @@ def reach_of(origins: Origins, runs: Mapping[str, Run], nonlinear: bool) -> Reac
     """By the autoregression and the blend, and if the series is `nonlinear` by the models for that."""
     x = origins.histories.series.values
     # A short series needs all its values. A long one can share the fit of the usual training part.
-    known = len(x) if len(x) < LONG else split_point(len(x))
+    known = len(x) if len(x) < _SHARING else split_point(len(x))
 
     def fit(name: str) -> Fit:
         shared = runs[name].fit if known == origins.refits[-1] else None

@@ -1,10 +1,10 @@
 """The model that `predict` uses, and `assess` advises: the blend, unless another wins decisively on held-out errors."""
 
-import math
 from collections.abc import Callable, Mapping
 
 import numpy as np
 
+from predictability.assessment.means import margin_of
 from predictability.backtesting import MASE_RESOLUTION, mase_scale
 from predictability.forecast import ALL_ROUNDER
 from predictability.forecast.history import History
@@ -12,7 +12,8 @@ from predictability.numerics.arrays import FloatArray
 from predictability.numerics.persistence import independent
 
 _LEAST_GAIN = 0.03  # of the blend's error
-_DECISIVE = 3.0  # standard errors of that gain
+_BY_CHANCE = 0.0015  # three standard errors
+_FEWEST_INDEPENDENT = 10  # errors; with fewer, even their persistence is in doubt
 
 
 def losses(errors: FloatArray, squared: bool) -> FloatArray:
@@ -40,11 +41,11 @@ def _relative_losses(history: History, errors: list[FloatArray]) -> FloatArray:
 
 def _wins(history: History, challenger: FloatArray, holder: FloatArray) -> bool:
     theirs, ours = _relative_losses(history, [challenger, holder])
-    if len(ours) < 2:
-        return False
     gains = ours - theirs
-    chance = gains.std(ddof=1) / math.sqrt(independent(gains[None])[0])
-    return bool(gains.mean() > max(_DECISIVE * chance, _LEAST_GAIN * ours.mean()))
+    if (count := float(independent(gains[None])[0])) < _FEWEST_INDEPENDENT:
+        return False
+    chance = margin_of(float(gains.var(ddof=1)) / count, count - 1, _BY_CHANCE)
+    return bool(gains.mean() > max(chance, _LEAST_GAIN * ours.mean()))
 
 
 def _may_challenge(history: History, holder: str, name: str, kind: str) -> bool:

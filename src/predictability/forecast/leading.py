@@ -30,7 +30,7 @@ def _lags(values: FloatArray, origins: IntArray, count: int) -> FloatArray:
 
 
 def _bent(lags: FloatArray, knots: FloatArray) -> FloatArray:
-    return np.maximum(lags[:, :, None] - knots, 0.0).reshape(len(lags), -1)
+    return np.maximum(lags[:, :, None] - knots, 0.0).reshape(len(lags), lags.shape[1] * len(knots))
 
 
 class Leading:

@@ -96,7 +96,9 @@ class _Statistic:
         """For each row, the chi-squared of the products and cubes, and the skewness of the steps."""
         anomalies = _in_standard_units(gaps_as_zeros(rows - seasonal_means(rows, self.period)))
         bend = _score_test(anomalies, _bounded(anomalies), self.times, self.lags, self.bent_lags)
-        rows = np.array([normal_scores(row) for row in rows]) if by_rank else rows
+        if by_rank:  # surrogates all have the same values
+            values = np.sort(rows[0])
+            rows = normal_scores(values)[values.searchsorted(rows)]
         return np.column_stack([bend, _reversal(rows[:, self.times] - rows[:, self.times - 1])])
 
 
