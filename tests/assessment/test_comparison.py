@@ -59,12 +59,12 @@ def test_without_a_recommended_model_there_is_no_gain():
 
 
 def assembled(x, misses, hidden=()):
-    """Each model misses every value by so much, to either side in turn."""
+    """Each model misses by so much on average, to either side in turn."""
     series = Series("x", x)
     origins = plan_origins(series, 1, 0.8)
 
     def run(miss):
-        forecasts = x + miss * (-1.0) ** np.arange(len(x))
+        forecasts = x + miss * np.resize([0.5, -0.5, 1.5, -1.5], len(x))
         errors = (x - forecasts)[None, origins.training.held_out.origins]
         return Run("linear", {}, 0, 0.0, errors, forecasts[None, origins.test], None)
 
