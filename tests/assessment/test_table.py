@@ -1,5 +1,6 @@
 """Many series at once."""
 
+import gc
 import subprocess
 import sys
 
@@ -11,6 +12,7 @@ import predictability as pr
 from predictability.assessment import batches, table
 from predictability.assessment.columns import COLUMNS, FORECAST_COLUMNS
 from predictability.assessment.series import assess_series
+from predictability.forecast.history import History
 from predictability.runtime import workers
 
 
@@ -88,3 +90,10 @@ def test_a_bad_option_is_refused_and_not_made_a_reason(option):
 def test_the_package_of_the_workflow_jobs_loads_light():
     code = "import sys, predictability.assessment; print(sorted({'pandas', 'numba'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_the_fits_of_finished_series_are_freed():
+    gc.collect()
+    before = sum(isinstance(one, History) for one in gc.get_objects())
+    pr.predict(pr.generate("ar", 500), 3, jobs=1)
+    assert sum(isinstance(one, History) for one in gc.get_objects()) <= before

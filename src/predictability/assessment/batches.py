@@ -1,5 +1,6 @@
 """Work on many series, shared among processes."""
 
+import gc
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -75,11 +76,22 @@ def _one_blas_thread() -> Iterator[None]:
             _limits.pop().restore_original_limits()
 
 
+@contextmanager
+def _freeing_its_garbage() -> Iterator[None]:
+    """A history and its fits refer to each other, and Python would let a gigabyte of them pile up before it looked."""
+    gc.freeze()  # so that the search skips all older objects
+    try:
+        yield
+    finally:
+        gc.collect()
+        gc.unfreeze()
+
+
 def _work_on_batch(
     work: Callable[[Series], Result], failed: Callable[[Series, str], Result], batch: list[Series]
 ) -> list[Result]:
     results = []
-    with _one_blas_thread():
+    with _one_blas_thread(), _freeing_its_garbage():
         for series in batch:
             try:
                 results.append(failed(series, series.problem) if series.problem else work(series))
