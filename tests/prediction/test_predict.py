@@ -124,3 +124,12 @@ def test_the_mean_of_a_few_wild_values_does_not_explode():
     series = {seed: rng.lognormal(0, 3, 4) for seed in range(20)}
     result = pr.predict(series, 40, jobs=1)
     assert (result["mean"] <= result.forecast + 1.001 * result.series.map(lambda name: series[int(name)].max())).all()
+
+
+@pytest.mark.parametrize(("system", "length", "horizon"), [("rossler", 2000, 100), ("mackey_glass", 1500, 60)])
+def test_a_smooth_flow_gets_its_map_though_its_errors_persist(system, length, horizon):
+    for seed in range(2):
+        x = pr.generate(system, length + horizon, seed=seed, noise=0.01)
+        result = pr.predict(x[:length], horizon)
+        assert result.model[0] == "kernel_ridge"
+        assert np.abs(result.forecast - x[length:]).mean() < 0.2 * x.std()

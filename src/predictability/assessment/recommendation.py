@@ -13,6 +13,7 @@ from predictability.numerics.persistence import independent
 
 _LEAST_GAIN = 0.03  # of the blend's error
 _BY_CHANCE = 0.0015  # three standard errors
+_OVERWHELMING, _MANY_ORIGINS = 0.5, 20  # a gain that needs no test, which a smooth flow's few errors could not pass
 _FEWEST_INDEPENDENT = 10  # errors; with fewer, even their persistence is in doubt
 
 
@@ -42,6 +43,8 @@ def _relative_losses(history: History, errors: list[FloatArray]) -> FloatArray:
 def _wins(history: History, challenger: FloatArray, holder: FloatArray) -> bool:
     theirs, ours = _relative_losses(history, [challenger, holder])
     gains = ours - theirs
+    if len(gains) >= _MANY_ORIGINS and gains.mean() > _OVERWHELMING * ours.mean():
+        return True
     if (count := float(independent(gains[None])[0])) < _FEWEST_INDEPENDENT:
         return False
     chance = margin_of(float(gains.var(ddof=1)) / count, count - 1, _BY_CHANCE)

@@ -73,7 +73,8 @@ def fit_combination(train: Train, *, period: Period = None) -> Blend:
     members, unfit = {name: load_model(name) for name in MEMBERS} | _OWN_MEMBERS, _unfit(history)
     direct = history.fit(members["direct"]) if history.drivers.past else None
     is_led = isinstance(direct, Prepared) and isinstance(direct.inner, Direct) and direct.inner.is_led
-    return Blend(history, {name: member for name, member in members.items() if name not in unfit}, "direct" * is_led)
+    kept = {name: member for name, member in members.items() if name not in unfit}
+    return Blend(history, kept, favourite="direct" if is_led else "")
 
 
 MODEL = Model(fit_combination, "a combination of models", "linear", informed=True, members=MEMBERS)
