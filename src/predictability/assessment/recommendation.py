@@ -13,7 +13,7 @@ from predictability.numerics.persistence import independent
 
 _LEAST_GAIN = 0.03  # of the blend's error
 _BY_CHANCE = 0.0015  # three standard errors
-_OVERWHELMING, _MANY_ORIGINS = 0.5, 20  # a gain that needs no test, which a smooth flow's few errors could not pass
+_OVERWHELMING, _MANY_ORIGINS = 0.3, 20  # a gain that needs no test, which a smooth flow's few errors could not pass
 _FEWEST_INDEPENDENT = 10  # errors; with fewer, even their persistence is in doubt
 
 
