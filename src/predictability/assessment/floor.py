@@ -88,9 +88,8 @@ def _independent_points(origins: IntArray, points: BoolArray) -> FloatArray:
 
 
 def _candidates(runs: Mapping[str, Run], squared: bool) -> dict[str, Run]:
-    tested = {
-        name: run if squared else run.medians or run for name, run in runs.items() if not np.isnan(run.test).all()
-    }
+    ordered = sorted(runs.items())  # lest the order in which models were asked for change the last digit
+    tested = {name: run if squared else run.medians or run for name, run in ordered if not np.isnan(run.test).all()}
     return {name: run for name, run in tested.items() if not np.isnan(run.held_out).all()} or tested
 
 

@@ -10,10 +10,12 @@ from predictability.forecast import ALL_ROUNDER
 from predictability.forecast.history import History
 from predictability.numerics.arrays import FloatArray
 from predictability.numerics.persistence import independent
+from predictability.numerics.summaries import mean
 
 _LEAST_GAIN = 0.03  # of the blend's error
 _BY_CHANCE = 0.0015  # three standard errors
 _OVERWHELMING, _MANY_ORIGINS = 0.3, 20  # a gain that needs no test, which a smooth flow's few errors could not pass
+_MOST_AT_FIRST = 1.2  # times the holder's error at lead 1
 _FEWEST_INDEPENDENT = 10  # errors; with fewer, even their persistence is in doubt
 
 
@@ -43,6 +45,8 @@ def _relative_losses(history: History, errors: list[FloatArray]) -> FloatArray:
 def _wins(history: History, challenger: FloatArray, holder: FloatArray) -> bool:
     theirs, ours = _relative_losses(history, [challenger, holder])
     gains = ours - theirs
+    if mean(np.abs(challenger[0])) > _MOST_AT_FIRST * mean(np.abs(holder[0])):  # then its far leads were luck
+        return False
     if len(gains) >= _MANY_ORIGINS and gains.mean() > _OVERWHELMING * ours.mean():
         return True
     if (count := float(independent(gains[None])[0])) < _FEWEST_INDEPENDENT:
