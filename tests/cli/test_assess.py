@@ -67,7 +67,8 @@ def test_the_name_of_the_output_gives_the_format(run):
 
 
 def test_a_planner_sees_which_forecast_to_improve_and_which_to_keep(run):
-    out = run("assess", SAMPLES / "sales.csv", "--forecast", "forecast").out
+    """Coffee's forecast is ideal. On the usual training part its upper limit lies right at the verdict's 10%."""
+    out = run("assess", SAMPLES / "sales.csv", "--forecast", "forecast", "--train-fraction", 0.7).out
     rows = {row["series"]: row for row in table_of(out)}
     assert out.startswith("Over 3 series, your forecast can be improved: headroom ")
     assert "bread has most to gain" in out
