@@ -6,6 +6,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import scipy.linalg  # noqa: F401  (so that its threads are there to be limited)
+from threadpoolctl import threadpool_limits
 
 from predictability.report.study import study_pages
 from predictability.study.aggregate import measured_tables, provenance, with_findings
@@ -58,7 +60,8 @@ def batch_tables(plan, name):
 def in_process(config, **overrides):
     """The tables of a study without its experiments, and without the seconds that Snakemake takes to start each job."""
     plan = load_plan(config, overrides)
-    return with_findings(measured_tables((batch_tables(plan, name) for name in plan.batches), plan.models))
+    with threadpool_limits(1):  # as Snakemake does for a job; more threads change the last digit of a regression
+        return with_findings(measured_tables((batch_tables(plan, name) for name in plan.batches), plan.models))
 
 
 def write_results(folder, config, tables):
